@@ -1,0 +1,1 @@
+"""Agents, exploration runs, training, reports and the `daslam` command."""

@@ -1,0 +1,3 @@
+from daslam_agents.cli import main
+
+main()

@@ -1,0 +1,50 @@
+"""Nearest-frontier exploration (Yamauchi, 1997)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daslam_agents.agents.base import Agent, Decision, Done
+from daslam_native import Belief, Goal, GoalStatus
+
+Points = NDArray[np.float64]
+
+# A frontier holds the places where the robot's centre fits, so this is an opening of about 0.6 m.
+_WIDE = 0.3  # m
+_GIVE_UP_RADIUS = 0.4  # m
+_THINK_AGAIN = 1.0  # m, or half the way if that is more
+
+
+class FrontierAgent(Agent):
+    """Drives to the nearest frontier by path, leaving narrow ones until no wide one remains."""
+
+    def __init__(self) -> None:
+        self._goal = np.zeros(2)
+        self._given_up: list[Points] = []
+
+    def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Decision:
+        # A frontier that is still there once reached cannot be seen into.
+        if last_goal in (GoalStatus.REACHED, GoalStatus.BLOCKED):
+            self._given_up.append(self._goal)
+        path = self._path_to_nearest(belief)
+        if path is None:
+            belief.finish_redrawing()
+            path = self._path_to_nearest(belief)
+        if path is None:
+            left = len(belief.frontiers())
+            return Done(f"gave up on the last {left} frontiers" if left else "no reachable frontier is left")
+        self._goal = path[-1]
+        way = len(path) * belief.grid.resolution
+        return Goal(*self._goal, max_distance=max(_THINK_AGAIN, way / 2), is_frontier=True)
+
+    def _path_to_nearest(self, belief: Belief) -> Points | None:
+        frontiers = belief.frontiers()
+        wide_cells = _WIDE / belief.grid.resolution
+        for group in ([each for each in frontiers if len(each) >= wide_cells], frontiers):
+            if not group:
+                continue
+            targets = np.concatenate(group)
+            for place in self._given_up:
+                targets = targets[np.hypot(*(targets - place).T) > _GIVE_UP_RADIUS]
+            if (path := belief.path_to_nearest(targets)) is not None:
+                return path
+        return None

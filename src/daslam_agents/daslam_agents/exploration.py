@@ -1,0 +1,54 @@
+"""One simulated run: a mission's decisions, carried out until it ends."""
+
+from collections.abc import Callable
+
+from pydantic import Field
+
+from daslam_agents.agents.base import Agent, Velocity
+from daslam_agents.mission import Ending, Mission, MissionSettings
+from daslam_env.scenario import Scenario
+from daslam_env.slam_settings import SlamSettings
+from daslam_native import STEP_SECONDS, GoalStatus
+
+
+class RunSettings(MissionSettings):
+    # By default 300 s plus 10 s per square metre of floor.
+    time_limit_s: float | None = Field(default=None, gt=0)
+    slam: SlamSettings = SlamSettings()
+
+
+class Exploration:
+    def __init__(self, scenario: Scenario, agent: Agent, seed: int, settings: RunSettings | None = None) -> None:
+        self.scenario, self.seed, self.settings = scenario, seed, settings or RunSettings()
+        self.rollout = scenario.rollout(seed, self.settings.slam, record=True)
+        self.mission = Mission(agent, self.settings)
+        self.fallback_m = 0.0
+        self._time_limit = self.settings.time_limit_s or scenario.time_limit
+        self._last_goal: GoalStatus | None = None
+
+    def run(self, after_decision: Callable[[], Ending | None] = lambda: None) -> Ending:
+        """`after_decision` watches the run, and may end it."""
+        while (ending := self._step() or after_decision()) is None:
+            pass
+        self.rollout.belief.finish_redrawing()
+        return ending
+
+    def _step(self) -> Ending | None:
+        belief = self.rollout.belief
+        try:
+            decision = self.mission.decide(belief, self._last_goal)
+        except Exception as error:  # the map so far is worth keeping, whatever the agent did
+            return Ending("failed", f"the agent raised {type(error).__name__}: {error}")
+        if isinstance(decision, Ending):
+            return decision
+        seconds_left = self._time_limit - belief.time
+        if seconds_left < STEP_SECONDS / 2:
+            return Ending("timeout", f"the time limit of {self._time_limit:.0f} s has passed")
+        if isinstance(decision, Velocity):
+            spent, self._last_goal = self.rollout.step_velocity(*decision), None
+        else:
+            spent = self.rollout.step_goal(decision, max_seconds=seconds_left)
+            self._last_goal = spent.status
+        if self.mission.handed_over_at is not None:
+            self.fallback_m += spent.metres
+        return Ending("collision", "the robot touched an obstacle") if spent.collided else None

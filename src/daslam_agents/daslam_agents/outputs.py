@@ -1,0 +1,66 @@
+"""The folder that a command writes to, and the files that commands share."""
+
+import itertools
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from daslam_env.errors import InputError
+from daslam_env.files import atomic_write
+from daslam_env.maps import crop_to_known, save_map, to_image
+from daslam_native import OccupancyGrid
+
+MAP_FILES = ("map.yaml", "map.pgm", "map.png", "trajectory.csv")
+_PATH_COLOUR = (0, 114, 178)
+
+
+def prepare_folder(out: Path | None, default_name: str, files: Sequence[str]) -> Path:
+    """A writable folder that holds none of `files`: `out`, or else a new one under runs/."""
+    try:
+        folder = out or _new_run_folder(re.sub(r"[^\w.-]", "-", default_name))
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"cannot write to {out or 'runs'}: {error.strerror}; choose another --out") from error
+    for name in files:
+        if (folder / name).exists():
+            raise InputError(f"{folder} already holds {name}; choose another --out, or move it away")
+    return folder
+
+
+def write_map_files(folder: Path, grid: OccupancyGrid, columns: str, trajectory: NDArray[np.float64]) -> None:
+    """Writes MAP_FILES. The trajectory's first columns are t, x and y."""
+    grid = crop_to_known(grid)
+    save_map(grid, folder / "map.yaml")
+    with atomic_write(folder / "trajectory.csv") as file:
+        np.savetxt(file, trajectory, "%.6f", ",", header=columns, comments="")
+    with atomic_write(folder / "map.png") as file:
+        _draw_map(grid, trajectory[:, 1:3]).save(file, "PNG")
+
+
+def _new_run_folder(name: str) -> Path:
+    Path("runs").mkdir(exist_ok=True)
+    for number in itertools.count(1):
+        folder = Path("runs", name if number == 1 else f"{name}.{number}")
+        try:
+            folder.mkdir()  # claims it, also against another process
+            break
+        except FileExistsError:
+            continue
+    return folder
+
+
+def _draw_map(grid: OccupancyGrid, path: NDArray[np.float64]) -> Image.Image:
+    rows, columns = grid.cells.shape
+    scale = max(1000 // max(rows, columns), 1)
+    image = to_image(grid).resize((columns * scale, rows * scale), Image.Resampling.NEAREST)
+    image = image.convert("P")
+    pixels = (path - grid.origin) / grid.resolution * (scale, -scale) + (0, rows * scale)
+    image.putpalette([*np.repeat(np.arange(255), 3).tolist(), *_PATH_COLOUR])
+    ImageDraw.Draw(image).line(pixels.ravel().tolist(), fill=255, width=min(scale, 2))
+    return image

@@ -1,0 +1,69 @@
+"""A recipe is one YAML file that says all about a training run."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from daslam_env.episodes import MAX_ROBOTS
+from daslam_env.settings import Settings, find_named, names_in, read_yaml, validate
+from daslam_env.slam_settings import SlamSettings
+from daslam_env.tasks import Task
+
+FORMAT = 1
+_FOLDER = Path(__file__).parent
+
+
+class Ppo(Settings):
+    """Stable-Baselines3's arguments, with its defaults."""
+
+    learning_rate: float = Field(default=3e-4, gt=0)
+    n_steps: int = Field(default=2048, ge=2, le=65536)  # per robot, between updates
+    batch_size: int = Field(default=64, ge=2)
+    n_epochs: int = Field(default=10, ge=1)
+    gamma: float = Field(default=0.99, gt=0, le=1)
+    gae_lambda: float = Field(default=0.95, ge=0, le=1)
+    clip_range: float = Field(default=0.2, gt=0)
+    ent_coef: float = Field(default=0.0, ge=0)
+    net_arch: list[Annotated[int, Field(ge=1, le=4096)]] = Field(default=[64, 64], max_length=16)
+
+
+class Evaluation(Settings):
+    """Runs behind the shield, in worlds that training does not see. They choose the policy kept."""
+
+    worlds: list[str] = Field(default=["house:1000-1031"], min_length=1)
+    episodes: int = Field(default=64, ge=1, le=MAX_ROBOTS)
+    max_steps: int = Field(default=3000, ge=1)
+    every_steps: int = Field(default=1_000_000, ge=1)
+
+
+class Recipe(Settings):
+    format: int = FORMAT
+    description: str = ""
+    robot: str = "burger"
+    worlds: list[str] = Field(min_length=1)
+    task: Task = Task()
+    slam: SlamSettings = SlamSettings()
+    steps: int = Field(ge=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    robots: int = Field(default=64, ge=1, le=MAX_ROBOTS)  # stepped as one batch
+    ppo: Ppo = Ppo()
+    anneal_learning_rate: bool = False  # linearly, to zero
+    action_selection: Literal["sampled", "greedy"] = "sampled"
+    evaluation: Evaluation = Evaluation()
+
+    @field_validator("format")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        if version != FORMAT:
+            raise ValueError(f"this release reads format {FORMAT}; upgrade daslam")
+        return version
+
+
+def recipe_names() -> list[str]:
+    return names_in(_FOLDER, ".yaml")
+
+
+def load_recipe(name: str) -> Recipe:
+    path = find_named(name, _FOLDER, ".yaml", "recipe")
+    return validate(Recipe, read_yaml(path), path)

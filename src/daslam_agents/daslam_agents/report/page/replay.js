@@ -1,0 +1,64 @@
+// Ties the slider to the map and the charts.
+
+const run = JSON.parse(document.getElementById("data").textContent);
+const [canvas, slider, play, readout, charts] = ["map", "slider", "play", "readout", "charts"].map((id) =>
+  document.getElementById(id),
+);
+const worldImage = await loadPicture(run.world);
+const cursors = [
+  {
+    title: "Completeness",
+    series: [(frame) => 100 * frame.completeness, (frame) => 100 * frame.estimated],
+    describe: (truth, estimate) => `${truth.toFixed(1)}%, estimated ${estimate.toFixed(1)}% (dashed)`,
+    range: [0, 100],
+  },
+  {
+    title: "Map entropy",
+    series: [(frame) => (run.mapCells - frame.information) / 1000],
+    describe: (kilobits) => `${kilobits.toFixed(1)} kbit`,
+  },
+  {
+    title: "D-optimality",
+    series: [(frame) => frame.dOpt],
+    describe: (value) => value.toExponential(1),
+    isLogarithmic: true,
+  },
+].map((chart) => addChart(charts, run, chart));
+
+async function show() {
+  const index = slider.valueAsNumber;
+  const frame = run.frames[index];
+  const mapImage = await loadPicture(frame.map);
+  if (index !== slider.valueAsNumber) return;
+  drawMap(canvas, run, frame, worldImage, mapImage);
+  for (const moveTo of cursors) moveTo(frame);
+  readout.value = `${frame.time.toFixed(0)} s · ${frame.path.toFixed(1)} m · ${frame.loops} closures`;
+  canvas.dataset.frame = index;
+}
+
+let timer = null;
+
+function pause() {
+  clearInterval(timer);
+  timer = null;
+  play.textContent = "Play";
+}
+
+play.addEventListener("click", () => {
+  if (timer !== null) return pause();
+  if (slider.value === slider.max) slider.value = 0;
+  play.textContent = "Pause";
+  timer = setInterval(() => {
+    slider.stepUp();
+    show();
+    if (slider.value === slider.max) pause();
+  }, 100);
+});
+slider.addEventListener("input", show);
+window.addEventListener("resize", show);
+
+const factor = ellipseMagnification(run);
+document.getElementById("ellipse-label").textContent = `Position covariance, 3σ${factor > 1 ? `, drawn ${factor}× larger` : ""}`;
+slider.max = run.frames.length - 1;
+slider.value = slider.max;
+await show();

@@ -1,0 +1,83 @@
+"""Scores a run against the ground truth."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daslam_agents.exploration import Exploration
+from daslam_agents.mission import Ending
+from daslam_env.maps import cell_centres
+from daslam_env.worlds.plan import rotation
+
+RESULT_FORMAT = 1
+_WALL_TOLERANCE = 0.1  # m
+
+Points = NDArray[np.float64]
+
+
+def score(run: Exploration, ending: Ending) -> dict[str, Any]:
+    """The figures of result.json. Those that a run never reached are None."""
+    rollout, belief, truth = run.rollout, run.rollout.belief, run.rollout.simulator
+    true_path, estimated_path = rollout.true_poses[:, :2], rollout.estimated_poses[:, :2]
+    turn, shift = rigid_alignment(estimated_path, true_path)
+    errors = estimated_path @ turn.T + shift - true_path
+    mapped_walls = cell_centres(belief.grid, belief.grid.cells >= 50) @ turn.T + shift
+    seen_walls = _seen_walls(run)
+    figures = {
+        "completeness": truth.completeness,
+        "estimated_completeness": belief.estimated_completeness(),
+        "floor_m2": run.scenario.arena.observable_area,
+        "known_area_m2": belief.known_area,
+        "path_m": truth.path,
+        "time_s": truth.time,
+        "path_to_95_m": rollout.reached_95[0],
+        "time_to_95_s": rollout.reached_95[1],
+        "path_to_99_m": rollout.reached_99[0],
+        "time_to_99_s": rollout.reached_99[1],
+        "collisions": rollout.collisions,
+        "shield_interventions": rollout.shield_interventions,
+        "fallback_m": run.fallback_m,
+        "ate_m": math.sqrt(np.mean(np.sum(errors**2, axis=1))),
+        "odometry_error_m": math.dist(truth.odometry[:2], truth.pose[:2]),
+        "map_precision": share_near(mapped_walls, seen_walls),
+        "map_recall": share_near(seen_walls, mapped_walls),
+        "loop_closures": len(belief.loops),
+        "mean_d_opt": rollout.mean_d_optimality,
+    }
+    return {"format": RESULT_FORMAT, **ending._asdict()} | {key: _tidy(value) for key, value in figures.items()}
+
+
+def rigid_alignment(points: Points, targets: Points) -> tuple[Points, Points]:
+    """The rotation and shift that bring `points` nearest to `targets`, in least squares."""
+    cross = (points - points.mean(axis=0)).T @ (targets - targets.mean(axis=0))
+    # A robot that has hardly moved says nothing about the angle.
+    has_moved = np.ptp(targets, axis=0).max() > 0.5
+    turn = rotation(math.atan2(cross[0, 1] - cross[1, 0], np.trace(cross)) if has_moved else 0)
+    return turn, targets.mean(axis=0) - turn @ points.mean(axis=0)
+
+
+def share_near(points: Points, others: Points) -> float:
+    """The share of `points` within 0.1 m of one of `others`."""
+    from scipy.spatial import KDTree  # slow to import
+
+    if len(points) == 0:
+        return math.nan
+    distances, _ = KDTree(others).query(points, distance_upper_bound=_WALL_TOLERANCE + 1e-9)
+    return float(np.isfinite(distances).mean())
+
+
+def _seen_walls(run: Exploration) -> Points:
+    """Solid cells that share a side with floor that the lidar has swept."""
+    grid = run.scenario.world.grid
+    swept = np.pad(run.scenario.arena.observable & ~run.rollout.simulator.unseen, 2)
+    beside = swept[:-2, 1:-1] | swept[2:, 1:-1] | swept[1:-1, :-2] | swept[1:-1, 2:]
+    solid = np.pad((grid.cells < 0) | (grid.cells >= 50), 1, constant_values=True)
+    return cell_centres(grid, beside & solid) - grid.resolution
+
+
+def _tidy(value: float) -> float | None:
+    if isinstance(value, int):
+        return value
+    return None if math.isnan(value) else float(f"{value:.6g}")

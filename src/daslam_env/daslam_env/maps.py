@@ -1,0 +1,170 @@
+"""Reading and writing maps in Nav2's format: a YAML file and an image."""
+
+import math
+import warnings
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from daslam_env.errors import InputError, suggest
+from daslam_env.files import atomic_write
+from daslam_env.settings import read_yaml, validate, write_yaml
+from daslam_native import OccupancyGrid
+
+Pose = tuple[float, float, float]
+
+UNKNOWN, FREE, OCCUPIED = -1, 0, 100
+MAX_PIXELS = 8192 * 8192
+# What Nav2's saver writes. Its grey is an occupancy of 0.19608.
+_UNKNOWN_GREY, _FREE_GREY, _OCCUPIED_GREY = 205, 254, 0
+_OCCUPIED_THRESH, _FREE_THRESH = 0.65, 0.196
+
+
+class MapFile(BaseModel):
+    """Nav2 ignores keys that it does not know, and so does this."""
+
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    image: str
+    resolution: float = Field(ge=0.005, le=1)
+    origin: Pose
+    negate: bool
+    occupied_thresh: float = Field(ge=0, le=1)
+    free_thresh: float = Field(ge=0, le=1)
+    mode: Literal["trinary", "scale", "raw"] = "trinary"
+    start: Pose | None = None
+
+    @model_validator(mode="after")
+    def _origin_is_on_earth(self) -> "MapFile":
+        if max(abs(value) for value in self.origin) > 9.99e6:
+            raise ValueError("'origin' is 10,000 km away or more; give it in metres")
+        return self
+
+
+def load_map(path: Path) -> tuple[OccupancyGrid, Pose | None]:
+    """The grid of a map's YAML file, and its `start` if it has one."""
+    data = read_yaml(path)
+    for key in map(str, data.keys() - MapFile.model_fields.keys()):
+        if key.strip().lower() in MapFile.model_fields:
+            raise InputError(f"{path}: unknown key '{key}'; {suggest(key.lower(), MapFile.model_fields)}")
+    spec = validate(MapFile, data, path)
+    return _load_grid(path.parent / spec.image, spec), spec.start
+
+
+def load_image(path: Path, resolution: float) -> OccupancyGrid:
+    """A plain picture of a floor plan, white where the floor is."""
+    return _load_grid(path, validate(MapFile, _saved_keys(path.name, resolution, (0, 0)), path))
+
+
+def save_map(grid: OccupancyGrid, path: Path) -> None:
+    """Writes `path` and a PGM file beside it, which Nav2 reloads with the unknown still unknown."""
+    image = path.with_suffix(".pgm")
+    with atomic_write(image) as file:
+        to_image(grid).save(file, "PPM")
+    write_yaml(path, _saved_keys(image.name, grid.resolution, grid.origin))
+
+
+def to_image(grid: OccupancyGrid) -> Image.Image:
+    """In the three greys of a saved map, north up."""
+    greys = np.full(256, _UNKNOWN_GREY, np.uint8)
+    greys[:50], greys[50:128] = _FREE_GREY, _OCCUPIED_GREY
+    return Image.fromarray(greys[grid.cells[::-1].view(np.uint8)])
+
+
+def crop_to_known(grid: OccupancyGrid, margin: int = 8) -> OccupancyGrid:
+    """A copy of the known part, with up to `margin` unknown cells around it."""
+    known = grid.cells >= 0
+    if not known.any():
+        return OccupancyGrid(np.full((1, 1), UNKNOWN, np.int8), grid.resolution, grid.origin)
+    rows, columns = np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
+    top, left = max(rows[0] - margin, 0), max(columns[0] - margin, 0)
+    cells = grid.cells[top : rows[-1] + margin + 1, left : columns[-1] + margin + 1].copy()
+    origin = (grid.origin[0] + left * grid.resolution, grid.origin[1] + top * grid.resolution)
+    return OccupancyGrid(cells, grid.resolution, origin)
+
+
+def cell_centres(grid: OccupancyGrid, mask: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """The x and y of each cell in `mask`."""
+    return np.asarray(grid.origin) + (np.argwhere(mask)[:, ::-1] + 0.5) * grid.resolution
+
+
+def _saved_keys(image: str, resolution: float, origin: tuple[float, float]) -> dict[str, object]:
+    return {
+        "image": image,
+        "mode": "trinary",
+        "resolution": resolution,
+        "origin": [round(origin[0], 6), round(origin[1], 6), 0.0],
+        "negate": 0,
+        "occupied_thresh": _OCCUPIED_THRESH,
+        "free_thresh": _FREE_THRESH,
+    }
+
+
+def _load_grid(image: Path, spec: MapFile) -> OccupancyGrid:
+    cells = _to_cells(*_read_pixels(image), spec)[::-1]
+    x, y, yaw = spec.origin
+    grid = OccupancyGrid(cells, spec.resolution, (x, y))
+    return _turned(grid, yaw) if yaw else grid
+
+
+def _read_pixels(path: Path) -> tuple[NDArray[np.float32], NDArray[np.uint8] | None]:
+    """Each pixel's mean colour from 0 to 255, and its opacity if the image has any."""
+    too_large = InputError(f"{path} has over {MAX_PIXELS:,} pixels; crop it or scale it down")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            image = Image.open(path)
+        with image:
+            if image.width * image.height > MAX_PIXELS:
+                raise too_large
+            if image.mode.startswith("I"):  # 16 bits
+                return np.asarray(image, np.float32) / 257, None
+            pixels = np.asarray(image.convert("RGBA"))
+            opacity = pixels[..., 3] if image.has_transparency_data else None
+            return pixels[..., :3].mean(axis=2, dtype=np.float32), opacity
+    except InputError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except FileNotFoundError as error:
+        raise InputError(f"the map's image {path} is missing; correct 'image' or restore it") from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise InputError(f"cannot read the image {path} ({error}); save it again as PGM or PNG") from error
+
+
+def _to_cells(grey: NDArray[np.float32], opacity: NDArray[np.uint8] | None, spec: MapFile) -> NDArray[np.int8]:
+    if spec.mode == "raw":
+        return np.where(grey <= OCCUPIED, np.rint(grey), UNKNOWN).astype(np.int8)
+    occupancy = grey / 255 if spec.negate else 1 - grey / 255
+    cells = np.full(grey.shape, UNKNOWN, np.int8)
+    if spec.mode == "scale" and spec.occupied_thresh > spec.free_thresh:
+        share = (occupancy - spec.free_thresh) / (spec.occupied_thresh - spec.free_thresh)
+        cells[:] = np.rint(100 * share.clip(0, 1))
+    cells[occupancy < spec.free_thresh] = FREE
+    cells[occupancy > spec.occupied_thresh] = OCCUPIED
+    if spec.mode == "trinary" and not spec.negate and (grey >= _FREE_GREY).any():
+        # Humble's saver writes a free_thresh under which its own unknown grey would be floor.
+        cells[np.rint(grey) == _UNKNOWN_GREY] = UNKNOWN
+    if opacity is not None:
+        cells[opacity < 255] = UNKNOWN
+    return cells
+
+
+def _turned(grid: OccupancyGrid, yaw: float) -> OccupancyGrid:
+    """The grid turned about its origin, on cells that follow the axes."""
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    rows, columns = grid.cells.shape
+    corners = np.array([[0, 0], [columns, 0], [0, rows], [columns, rows]]) @ [[cos, sin], [-sin, cos]]
+    low, high = np.floor(corners.min(axis=0) + 1e-6), np.ceil(corners.max(axis=0) - 1e-6)
+    width, height = (high - low).astype(int)
+    if width * height > 2 * MAX_PIXELS:
+        raise InputError("the map is too large once turned by its origin's yaw; crop it")
+    back = (cos, sin, cos * low[0] + sin * low[1], -sin, cos, cos * low[1] - sin * low[0])
+    image = Image.fromarray(grid.cells.view(np.uint8))
+    turned = image.transform((width, height), Image.Transform.AFFINE, back, fillcolor=255)
+    x, y = np.asarray(grid.origin) + low * grid.resolution
+    return OccupancyGrid(np.asarray(turned).view(np.int8), grid.resolution, (x, y))

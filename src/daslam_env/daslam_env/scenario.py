@@ -1,0 +1,83 @@
+"""A robot in a world: where it starts, and the simulated runs that follow."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+import daslam_native as native
+from daslam_env.errors import InputError
+from daslam_env.maps import Pose, cell_centres
+from daslam_env.robots import Robot
+from daslam_env.slam_settings import SlamSettings
+from daslam_env.worlds import World
+
+_START_CLEARANCE = 0.15  # m beyond the footprint, for a random start
+
+
+class Scenario:
+    def __init__(self, world: World, robot: Robot, start: Pose | None = None) -> None:
+        self.world, self.robot = world, robot
+        self.start = start or world.start or _roomiest_pose(world)
+        self._solids = native.World(world.grid)
+        x, y, yaw = self.start
+        if not all(abs(value) < 1e7 for value in self.start):
+            raise InputError(f"the start ({x:g}, {y:g}, {yaw:g}) is not a pose; give x, y and yaw")
+        if self._solids.collides(x, y, robot.body.radius):
+            raise InputError(_explain_bad_start(world, robot, self._solids, x, y))
+        self.arena = native.Arena(self._solids, robot.native_model(), robot.native_lidar(), (x, y))
+        self._sensors = robot.native_sensors()
+
+    @property
+    def time_limit(self) -> float:
+        """Seconds that a run may take."""
+        return 300 + 10 * self.arena.observable_area
+
+    def rollout(
+        self, seed: int, slam: SlamSettings | None = None, start: Pose | None = None, record: bool = False
+    ) -> native.Rollout:
+        config = (slam or SlamSettings()).native_config()
+        return native.Rollout(self.arena, self._sensors, config, start or self.start, seed, record=record)
+
+    def random_start(self, rng: np.random.Generator) -> Pose:
+        """Anywhere on the reachable floor, clear of the walls if the floor allows."""
+        for _ in range(100):
+            x, y = self._reachable_points[rng.integers(len(self._reachable_points))].tolist()
+            if not self._solids.collides(x, y, self.robot.body.radius + _START_CLEARANCE):
+                return x, y, rng.uniform(-math.pi, math.pi)
+        return self.start
+
+    @cached_property
+    def _reachable_points(self) -> NDArray[np.float64]:
+        points = cell_centres(self.world.grid, self.arena.reachable)
+        return points[:: len(points) // 4096 + 1].copy()
+
+
+def _roomiest_pose(world: World) -> Pose:
+    """The place farthest from any wall on the largest floor, preferring one that walls enclose."""
+    from scipy import ndimage  # slow to import, and most worlds name their start
+
+    cells = world.grid.cells
+    labels, count = ndimage.label((cells >= 0) & (cells < 50))
+    if count == 0:
+        raise InputError(f"{world.name} has no free floor; check its 'negate' and thresholds")
+    sizes = np.bincount(labels.ravel())
+    sizes[0] = 0
+    # The white margin around a drawn plan is not its floor, unless there is little else.
+    outdoors = np.unique(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
+    sizes[outdoors] = (sizes[outdoors] + 19) // 20
+    clearance = ndimage.distance_transform_cdt(np.pad(labels == sizes.argmax(), 1))[1:-1, 1:-1]
+    x, y = cell_centres(world.grid, clearance == clearance.max())[0].tolist()
+    return round(x, 3), round(y, 3), 0.0
+
+
+def _explain_bad_start(world: World, robot: Robot, solids: native.World, x: float, y: float) -> str:
+    if solids.collides(x, y, 0):
+        cause = f"is inside a wall or off the floor of {world.name}"
+    else:
+        cause = f"is nearer to a wall than {robot.name}'s radius of {robot.body.radius} m"
+    free_x, free_y, _ = _roomiest_pose(world)
+    if solids.collides(free_x, free_y, robot.body.radius):
+        return f"{robot.name} does not fit on the floor of {world.name}; check the map's resolution"
+    return f"the start ({x:g}, {y:g}) {cause}; try --start {free_x:.2f} {free_y:.2f} 0"

@@ -1,0 +1,26 @@
+// Frontiers, and the share of a building that a map seems to hold.
+#pragma once
+
+#include <vector>
+
+#include "grid/terrain.hpp"
+
+namespace daslam {
+
+// Unknown patches smaller than this, such as the shadow of a table leg, are not worth a journey.
+inline constexpr double kLeastPocket = 0.2;  // m^2
+
+struct Frontier {
+  std::vector<Cell> cells;  // in the terrain's frame
+};
+
+// Groups of touching frontier cells among `within`, with at least `least_pocket` square metres of
+// unknown behind them.
+std::vector<Frontier> find_frontiers(const Terrain& terrain, const BitGrid& within,
+                                     double least_pocket);
+
+// Free floor as a share of itself and the unknown behind the frontiers. 1 without a frontier, and
+// 0 without any floor.
+double estimate_completeness(const Terrain& terrain, const std::vector<Frontier>& frontiers);
+
+}  // namespace daslam

@@ -1,0 +1,105 @@
+#include "robot/belief.hpp"
+
+#include <utility>
+
+#include "robot/shield.hpp"
+
+namespace daslam {
+namespace {
+
+constexpr double kPlanningMargin = 0.03;  // m beyond the footprint; the shield needs a little less
+constexpr double kMarkReach = 0.35;       // m beyond the footprint
+constexpr double kMarkSeconds = 120;
+
+}  // namespace
+
+Belief::Belief(const RobotModel& robot, const SlamConfig& config, double time, const Pose& odometry, const Scan& scan)
+    : robot_(robot),
+      time_(time),
+      scan_(scan),
+      near_obstacles_(obstacle_reach(robot)),
+      slam_(config, odometry, scan),
+      terrain_(robot.radius + kPlanningMargin) {
+  robot_.validate();
+  near_obstacles_.move_to(odometry);
+  near_obstacles_.add_scan(scan);
+}
+
+void Belief::observe(double time, const Pose& odometry, const Scan* scan) {
+  slam_.add_odometry(odometry);
+  near_obstacles_.move_to(odometry);
+  time_ = time;
+  if (!scan) return;
+  scan_ = *scan;
+  slam_.add_scan(scan_);
+  near_obstacles_.add_scan(scan_);
+}
+
+void Belief::adopt_map(const GridView& grid, const Pose& pose) {
+  require_sane(pose);
+  auto cells = std::make_shared<std::vector<std::int8_t>>(grid.cells, grid.cells + grid.frame.size());
+  outside_ = OutsideMap{grid.frame, std::move(cells), CellHistogram(grid), {}};
+  adopt_pose(pose);
+}
+
+void Belief::adopt_pose(const Pose& pose) {
+  require(outside_.has_value(), "adopt a map before a pose in it");
+  require_sane(pose);
+  outside_->from_slam = pose * slam_.pose().inverse();
+}
+
+void Belief::mark_near_obstacles() {
+  const Pose here = pose();
+  for (const Eigen::Vector2f& point : near_obstacles_.points())
+    if (point.norm() < robot_.radius + kMarkReach) marks_.push_back(here * Point(point.cast<double>()));
+  marks_expire_ = time_ + kMarkSeconds;
+  marks_changed_ = true;
+}
+
+GridView Belief::grid() const {
+  return outside_ ? GridView{outside_->frame, outside_->cells->data()} : slam_.map().view();
+}
+
+const Terrain& Belief::terrain() {
+  const GridFrame old_frame = terrain_.frame();
+  bool is_new = false, changed = false;
+  if (outside_) {
+    is_new = !std::exchange(outside_->is_read, true);
+    if (is_new) terrain_.read(grid());
+  } else {
+    const std::vector<Cell> tiles = slam_.map().take_changed_tiles();
+    terrain_.read(grid(), tiles);
+    is_new = !(terrain_.frame() == old_frame), changed = !tiles.empty();
+  }
+  if (!marks_.empty() && time_ > marks_expire_) marks_.clear(), marks_changed_ = true;
+  if (std::exchange(marks_changed_, false) || is_new) terrain_.set_extra_obstacles(marks_), changed = true;
+  if (update_trail(is_new) || changed) {
+    terrain_.refresh();
+    ++terrain_revision_;
+  }
+  return terrain_;
+}
+
+bool Belief::update_trail(bool from_scratch) {
+  const std::vector<Pose>& poses = slam_.graph().poses();
+  if (std::exchange(trail_closures_, slam_.graph().closures()) != slam_.graph().closures())
+    for (std::size_t i = 0; i < trail_.size() && !from_scratch; ++i)
+      from_scratch = (in_map(poses[i]).position() - trail_[i]).norm() > terrain_.frame().resolution;
+  if (from_scratch) trail_.clear(), terrain_.clear_trail();
+  if (trail_.size() == poses.size()) return false;
+  while (trail_.size() < poses.size()) {
+    const Point next = in_map(poses[trail_.size()]).position();
+    terrain_.add_trail(trail_.empty() ? next : trail_.back(), next);
+    trail_.push_back(next);
+  }
+  return true;
+}
+
+const std::vector<Frontier>& Belief::frontiers() {
+  const Terrain& ground = terrain();
+  if (std::exchange(frontiers_revision_, terrain_revision_) != terrain_revision_)
+    frontiers_ = find_frontiers(ground, ground.reachable(pose().position()), kLeastPocket);
+  return frontiers_;
+}
+
+}  // namespace daslam

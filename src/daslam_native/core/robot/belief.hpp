@@ -1,0 +1,80 @@
+// All that a robot can know. Agents, the navigator and the shield read this and nothing else, and
+// it is fed only with what real sensors give.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "grid/frontiers.hpp"
+#include "robot/near_obstacles.hpp"
+#include "robot/robot_model.hpp"
+#include "slam/slam.hpp"
+
+namespace daslam {
+
+class Belief {
+ public:
+  Belief(const RobotModel& robot, const SlamConfig& config, double time, const Pose& odometry, const Scan& scan);
+
+  // `scan`, if any, was taken at `odometry`.
+  void observe(double time, const Pose& odometry, const Scan* scan);
+  // Takes the grid of another SLAM, such as slam_toolbox, in place of the built-in one, with the
+  // robot's present pose in its frame. The built-in graph carries on, for the covariance.
+  void adopt_map(const GridView& grid, const Pose& pose);
+  void adopt_pose(const Pose& pose);
+  // Adds what the live scan shows close by to the terrain for a while, where the map missed it.
+  void mark_near_obstacles();
+  void finish_redrawing() { slam_.finish_redrawing(); }
+
+  const RobotModel& robot() const { return robot_; }
+  double time() const { return time_; }
+  const Scan& scan() const { return scan_; }
+  const NearObstacles& near_obstacles() const { return near_obstacles_; }
+  const Slam& slam() const { return slam_; }
+
+  // In the grid's frame.
+  Pose in_map(const Pose& slam_pose) const { return outside_ ? outside_->from_slam * slam_pose : slam_pose; }
+  Pose pose() const { return in_map(slam_.pose()); }
+  Matrix3 covariance() const { return outside_ ? rotated(slam_.covariance(), outside_->from_slam.yaw) : slam_.covariance(); }
+
+  GridView grid() const;
+  std::shared_ptr<const std::vector<std::int8_t>> grid_storage() const { return outside_ ? outside_->cells : slam_.map().storage(); }
+  const CellHistogram& histogram() const { return outside_ ? outside_->histogram : slam_.map().histogram(); }
+  double known_area() const { return static_cast<double>(histogram().known()) * grid().frame.cell_area(); }
+
+  // These are worked out when asked for, from the tiles that have changed.
+  const Terrain& terrain();
+  int terrain_revision() const { return terrain_revision_; }
+  // Those that the robot can reach.
+  const std::vector<Frontier>& frontiers();
+  double estimated_completeness() { return estimate_completeness(terrain(), frontiers()); }
+
+ private:
+  struct OutsideMap {
+    GridFrame frame;
+    std::shared_ptr<const std::vector<std::int8_t>> cells;
+    CellHistogram histogram;
+    Pose from_slam;
+    bool is_read = false;
+  };
+
+  bool update_trail(bool from_scratch);
+
+  RobotModel robot_;
+  double time_;
+  Scan scan_;
+  NearObstacles near_obstacles_;
+  Slam slam_;
+  std::optional<OutsideMap> outside_;
+
+  Terrain terrain_;
+  int terrain_revision_ = 0, frontiers_revision_ = -1;
+  std::vector<Frontier> frontiers_;
+  std::vector<Point> trail_;  // keyframe positions, as the terrain has them
+  int trail_closures_ = 0;
+  std::vector<Point> marks_;
+  double marks_expire_ = 0;
+  bool marks_changed_ = false;
+};
+
+}  // namespace daslam

@@ -1,0 +1,106 @@
+#include "sim/simulator.hpp"
+
+#include <limits>
+
+#include "common/vectorize.hpp"
+
+namespace daslam {
+namespace {
+
+// The end of an arc, as a chord along the mean heading.
+Pose along_arc(const Pose& from, double distance, double turn) {
+  const double chord = distance * (1 - turn * turn / 24), heading = from.yaw + turn / 2;
+  return from + Vector3(chord * std::cos(heading), chord * std::sin(heading), turn);
+}
+
+double approach(double value, double target, double rate) {
+  return value + std::clamp(target - value, -rate * kStepSeconds, rate * kStepSeconds);
+}
+
+DASLAM_VECTORIZED void add_range_noise(const Lidar& lidar, float sigma, std::uint32_t counter,
+                                       float* __restrict ranges) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const float least = lidar.range_min, most = lidar.range_max;
+  for (int i = 0, beams = lidar.beams; i < beams; ++i) {
+    const float range = ranges[i] + sigma * bell_noise(counter + static_cast<std::uint32_t>(i));
+    ranges[i] = range < least ? -kInfinity : range < most ? range : kInfinity;
+  }
+}
+
+}  // namespace
+
+Simulator::Simulator(std::shared_ptr<const Arena> arena, const SensorModel& sensors,
+                     const Pose& start, std::uint64_t seed)
+    : arena_(std::move(arena)),
+      sensors_(sensors),
+      random_(seed),
+      scan_{arena_->lidar(), std::vector<float>(arena_->lidar()->beams)},
+      unseen_(arena_->observable()) {
+  require(sensors.scan_rate >= 1 && sensors.scan_rate <= 1 / kStepSeconds, "scan_rate must be 1 to 10 Hz");
+  for (const double size : {sensors.range_sigma, sensors.distance_scale_error, sensors.turn_scale_error,
+                            sensors.heading_drift, sensors.distance_noise, sensors.heading_noise, sensors.turn_noise})
+    require(size >= 0 && size <= 0.5, "sensor noise and drift must be 0 to 0.5");
+  require_sane(start);
+  const World& world = arena_->world();
+  require(!world.collides(start.position(), arena_->robot().radius), "the robot does not fit at the start");
+  require(arena_->reachable().has(world.frame().cell_at(start.position())),
+          "the start is not on the arena's reachable floor");
+  pose_ = odometry_ = start + Vector3::Zero();
+
+  const auto systematic = [&](double size) {
+    const double draw = 2 * random_.uniform() - 1;
+    return size * (draw + std::copysign(0.5, draw));
+  };
+  distance_scale_ = 1 + systematic(sensors.distance_scale_error);
+  turn_scale_ = 1 + systematic(sensors.turn_scale_error);
+  heading_drift_ = systematic(sensors.heading_drift);
+  take_scan();
+}
+
+void Simulator::step(const Velocity& command) {
+  require(std::isfinite(command.linear) && std::isfinite(command.angular), "a velocity must be finite");
+  move(arena_->robot().limited(command));
+  ++steps_;
+  has_new_scan_ = time() * sensors_.scan_rate + 1e-6 >= static_cast<double>(scans_);
+  if (has_new_scan_) take_scan();
+}
+
+void Simulator::move(const Velocity& command) {
+  const RobotModel& robot = arena_->robot();
+  const Velocity next{approach(velocity_.linear, command.linear, robot.max_acceleration),
+                      approach(velocity_.angular, command.angular, robot.max_turn_acceleration)};
+  const double distance = (velocity_.linear + next.linear) / 2 * kStepSeconds;
+  const double turn = (velocity_.angular + next.angular) / 2 * kStepSeconds;
+
+  // In parts, so that a fast robot cannot pass through a thin wall.
+  const int parts = static_cast<int>(std::abs(distance) / (robot.radius / 2)) + 1;
+  Pose pose = pose_;
+  collided_ = false;
+  for (int part = 0; part < parts && !collided_; ++part) {
+    pose = along_arc(pose, distance / parts, turn / parts);
+    collided_ = distance != 0 && arena_->world().collides(pose.position(), robot.radius);
+  }
+  velocity_ = collided_ ? Velocity{} : next;
+  if (collided_) return;
+  pose_ = pose;
+  path_ += std::abs(distance);
+
+  const double distance_sigma = sensors_.distance_noise * std::sqrt(std::abs(distance));
+  const double turn_sigma = std::sqrt(square(sensors_.heading_noise) * std::abs(distance) +
+                                      square(sensors_.turn_noise) * std::abs(turn));
+  const double sensed_distance = distance * distance_scale_ + distance_sigma * random_.gaussian();
+  const double sensed_turn = turn * turn_scale_ + distance * heading_drift_ + turn_sigma * random_.gaussian();
+  odometry_ = along_arc(odometry_, sensed_distance, sensed_turn);
+}
+
+void Simulator::take_scan() {
+  const Lidar& lidar = *scan_.lidar;
+  const Pose sensor = pose_ * lidar.mount;
+  arena_->world().cast(lidar, sensor, scan_.ranges.data());
+  swept_cells_ += arena_->sweep(scan_, sensor, unseen_);
+  add_range_noise(lidar, static_cast<float>(sensors_.range_sigma),
+                  static_cast<std::uint32_t>(random_.bits()), scan_.ranges.data());
+  ++scans_;
+}
+
+}  // namespace daslam

@@ -1,0 +1,66 @@
+// One differential-drive robot in a world: its true motion, and what its sensors report.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "sim/arena.hpp"
+#include "sim/random.hpp"
+
+namespace daslam {
+
+struct SensorModel {
+  double scan_rate = 0;    // Hz, at most one scan a step
+  double range_sigma = 0;  // m
+  // Systematic odometry errors. Each run draws a sign, and a size of 0.5 to 1.5 times these.
+  double distance_scale_error = 0;
+  double turn_scale_error = 0;
+  double heading_drift = 0;  // rad per metre, as from unequal wheels
+  // Random odometry errors, as standard deviations after one metre or one radian.
+  double distance_noise = 0;  // m
+  double heading_noise = 0;   // rad, from driving
+  double turn_noise = 0;      // rad, from turning
+};
+
+class Simulator {
+ public:
+  Simulator(std::shared_ptr<const Arena> arena, const SensorModel& sensors, const Pose& start,
+            std::uint64_t seed);
+
+  // Holds `command` for one step. A robot that would touch a wall stops short of it instead.
+  void step(const Velocity& command);
+
+  // What the robot senses. The odometry frame is laid over the world's at the start.
+  const Pose& odometry() const { return odometry_; }
+  const Scan& scan() const { return scan_; }
+  bool has_new_scan() const { return has_new_scan_; }
+  double time() const { return static_cast<double>(steps_) * kStepSeconds; }
+
+  // Ground truth.
+  const Arena& arena() const { return *arena_; }
+  const Pose& pose() const { return pose_; }
+  const Velocity& velocity() const { return velocity_; }
+  double path() const { return path_; }
+  bool collided() const { return collided_; }  // in the last step
+  const BitGrid& unseen() const { return unseen_; }
+  double swept_area() const { return static_cast<double>(swept_cells_) * arena_->world().frame().cell_area(); }
+  double completeness() const { return swept_area() / arena_->observable_area(); }
+
+ private:
+  void move(const Velocity& command);
+  void take_scan();
+
+  std::shared_ptr<const Arena> arena_;
+  SensorModel sensors_;
+  Random random_;
+  double distance_scale_, turn_scale_, heading_drift_;
+  Pose pose_, odometry_;
+  Velocity velocity_;
+  Scan scan_;
+  BitGrid unseen_;
+  std::int64_t steps_ = 0, scans_ = 0, swept_cells_ = 0;
+  double path_ = 0;
+  bool collided_ = false, has_new_scan_ = true;
+};
+
+}  // namespace daslam

@@ -1,0 +1,127 @@
+#include "slam/slam.hpp"
+
+#include <Eigen/LU>
+#include <cstdlib>
+
+namespace daslam {
+namespace {
+
+// The keyframes that a scan is matched to, counted back from the newest.
+constexpr int kRecent[] = {-9, -6, -4, -2, -1, 0};
+constexpr SearchWindow kWindowAfterSkid{0.8, 0.7};
+constexpr std::size_t kRedrawsPerScan = 48;
+constexpr double kRedrawShift = 0.6;  // cells that a keyframe's walls may be out of place
+constexpr double kRedrawLever = 3;    // m at which that is measured
+
+double knob(const char* name, double value) { const char* s = std::getenv(name); return s ? std::atof(s) : value; }
+
+}  // namespace
+
+Matrix3 discounted(const Matrix3& information) {
+  static const Matrix3 floor = Vector3(knob("FXY", 0.001), knob("FXY", 0.001), knob("FYAW", 0.0004)).cwiseAbs2().asDiagonal();
+  static const double gain = knob("GAIN", 1);
+  const Matrix3 result = gain * information * (Matrix3::Identity() + floor * gain * information).inverse();
+  return (result + result.transpose()) / 2;
+}
+
+Slam::Slam(const SlamConfig& config, const Pose& odometry, const Scan& scan)
+    : config_(config), graph_(odometry), odometry_(odometry), map_(config.resolution) {
+  require(config.keyframe_distance >= 0.05 && config.keyframe_distance <= 2, "keyframe_distance must be 0.05 to 2 m");
+  require(config.keyframe_turn >= 0.05 && config.keyframe_turn <= 1.5, "keyframe_turn must be 0.05 to 1.5 rad");
+  require_sane(odometry);
+  add_keyframe(scan, extract_surface(scan));
+}
+
+void Slam::add_odometry(const Pose& odometry) {
+  require_sane(odometry);
+  const Vector3 step = odometry - odometry_;
+  odometry_ = odometry;
+  motion_ = {keyframe_odometry_.to(odometry), motion_.distance + step.head<2>().norm(), motion_.turn + std::abs(step.z())};
+  since_keyframe_ = odometry_model_.predict(motion_);
+}
+
+bool Slam::is_keyframe_due() const {
+  const double distance = motion_.change.position().norm();
+  const double turn_limit = config_.keyframe_turn * (lidar()->sees_all_round() ? 2 : 1);
+  // A robot that stops to look must find what it sees on its map.
+  const bool has_stopped = motion_.distance - distance_at_last_scan_ < 1e-4 && distance > config_.keyframe_distance / 3;
+  return distance >= config_.keyframe_distance || std::abs(motion_.change.yaw) >= turn_limit || has_stopped;
+}
+
+void Slam::add_scan(const Scan& scan) {
+  if (is_keyframe_due()) {
+    Surface surface = extract_surface(scan);
+    const Gaussian change = match_to_recent(surface);
+    odometry_model_.learn(motion_, change);
+    graph_.extend(change.mean, change.covariance);
+    add_keyframe(scan, std::move(surface));
+  } else if (config_.match_every_scan && motion_.distance + motion_.turn > 0) {
+    const double usual_overlap = usual_overlap_;
+    since_keyframe_ = match_to_recent(extract_surface(scan));
+    usual_overlap_ = usual_overlap;
+  }
+  distance_at_last_scan_ = motion_.distance;
+  redraw(kRedrawsPerScan);
+}
+
+Gaussian Slam::match_to_recent(const Surface& surface) {
+  const int newest = graph_.size() - 1;
+  if (!recent_) recent_ = local_map_around(keyframes_, graph_, newest, kRecent, newest);
+  Gaussian prior = odometry_model_.predict(motion_);
+  if (surface.empty()) return prior;
+  const auto overlap = [&](const Match& match) { return match.inliers / static_cast<double>(surface.size()); };
+
+  SearchWindow window = window_of(prior.covariance, 3);
+  window = {std::min(window.shift, kWindowAfterSkid.shift), std::min(window.turn, kWindowAfterSkid.turn)};
+  const Pose start = needs_search(surface, window) ? search_match(*recent_, surface, prior.mean, window).pose : prior.mean;
+  Match match = refine_match(*recent_, surface, start, prior);
+
+  // A poor fit is either a new view or a wheel that skidded. A far better fit nearby tells which.
+  if (overlap(match) < 0.75 * usual_overlap_) {
+    const Gaussian loose{prior.mean, prior.covariance + 0.04 * Matrix3::Identity()};
+    const Pose found = search_match(*recent_, surface, prior.mean, kWindowAfterSkid).pose;
+    const Match retry = refine_match(*recent_, surface, found, loose);
+    if (retry.inliers > 1.3 * match.inliers + 10) match = retry, prior = loose;
+  }
+  usual_overlap_ += 0.1 * (overlap(match) - usual_overlap_);
+  return {match.pose, (discounted(match.information) + prior.covariance.inverse()).inverse()};
+}
+
+void Slam::add_keyframe(const Scan& scan, Surface surface) {
+  surface.shrink_to_fit();
+  keyframes_.push_back({scan, std::move(surface)});
+  recent_.reset();
+  keyframe_odometry_ = odometry_;
+  motion_ = {};
+  since_keyframe_ = {{}, Matrix3::Zero()};
+  if (config_.close_loops)
+    if (const std::optional<Edge> loop = loop_detector_.detect(keyframes_, graph_)) {
+      graph_.close_loop(*loop);
+      queue_moved_keyframes();
+    }
+  drawn_at_.push_back(graph_.poses().back());
+  map_.draw(scan, drawn_at_.back());
+}
+
+void Slam::queue_moved_keyframes() {
+  const std::vector<Pose>& poses = graph_.poses();
+  stale_.clear();
+  for (std::size_t i = 0; i < drawn_at_.size(); ++i) {
+    const Vector3 shift = poses[i] - drawn_at_[i];
+    if (shift.head<2>().norm() + kRedrawLever * std::abs(shift.z()) > kRedrawShift * config_.resolution)
+      stale_.push_back(static_cast<int>(i));
+  }
+  const auto remoteness = [&](int i) { return (poses[i].position() - poses.back().position()).squaredNorm(); };
+  std::stable_sort(stale_.begin(), stale_.end(), [&](int a, int b) { return remoteness(a) > remoteness(b); });
+}
+
+void Slam::redraw(std::size_t most) {
+  for (; most > 0 && !stale_.empty(); --most, stale_.pop_back()) {
+    const int index = stale_.back();
+    map_.erase(keyframes_[index].scan, drawn_at_[index]);
+    drawn_at_[index] = graph_.poses()[index];
+    map_.draw(keyframes_[index].scan, drawn_at_[index]);
+  }
+}
+
+}  // namespace daslam
