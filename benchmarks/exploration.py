@@ -46,7 +46,10 @@ def read_yardsticks(path: Path) -> dict[str, float]:
 
 def summarise(rows: list[dict[str, Any]], yardsticks: dict[str, float] | None) -> None:
     reached = [row for row in rows if row["path_to_95_m"] is not None]
-    print(f"\n{len(rows)} runs: {sum(row['outcome'] == 'complete' for row in rows)} complete,", end=" ")
+    print(
+        f"\n{len(rows)} runs: {sum(row['outcome'] == 'complete' for row in rows)} complete,",
+        end=" ",
+    )
     print(f"{len(reached)} reach 95%, {sum(row['collisions'] for row in rows)} collisions")
     print(f"{'':16}{'least':>10}{'median':>10}{'mean':>10}{'most':>10}")
     for column in COLUMNS:
@@ -54,8 +57,14 @@ def summarise(rows: list[dict[str, Any]], yardsticks: dict[str, float] | None) -
             figures = (min(values), np.median(values), np.mean(values), max(values))
             print(f"{column:16}" + "".join(f"{figure:10.4f}" for figure in figures))
     if reached:
-        references = [yardsticks[row["world"]] if yardsticks else row["floor_m2"] for row in reached]
-        ratio = np.exp(np.mean(np.log(np.divide([max(row["path_to_95_m"], 0.01) for row in reached], references))))
+        references = [
+            yardsticks[row["world"]] if yardsticks else row["floor_m2"] for row in reached
+        ]
+        ratio = np.exp(
+            np.mean(
+                np.log(np.divide([max(row["path_to_95_m"], 0.01) for row in reached], references))
+            )
+        )
         unit = "times the yardstick" if yardsticks else "m per m² of floor"
         print(f"Path to 95%, geometric mean over the runs that get there: {ratio:.3f} {unit}")
 
@@ -67,11 +76,17 @@ def main() -> None:
     parser.add_argument("--robot", default="burger")
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
-    parser.add_argument("--yardsticks", type=Path, help="a CSV file with the columns world and nearest_m")
+    parser.add_argument(
+        "--yardsticks", type=Path, help="a CSV file with the columns world and nearest_m"
+    )
     options = parser.parse_args()
 
-    settings = override(ExploreSettings(robot=load_robot(options.robot), fallback=False), options.set)
-    jobs = [(world, seed) for world in expand_worlds(options.worlds) for seed in range(options.seeds)]
+    settings = override(
+        ExploreSettings(robot=load_robot(options.robot), fallback=False), options.set
+    )
+    jobs = [
+        (world, seed) for world in expand_worlds(options.worlds) for seed in range(options.seeds)
+    ]
     print("world seed outcome", *COLUMNS)
     rows = []
     with ProcessPoolExecutor() as pool:

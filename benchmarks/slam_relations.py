@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def relation_errors(trajectory: NDArray[np.float64], relations: NDArray[np.float64]) -> NDArray[np.float64]:
+def relation_errors(
+    trajectory: NDArray[np.float64], relations: NDArray[np.float64]
+) -> NDArray[np.float64]:
     """Metres and radians per relation. Rows are `t x y yaw` and `t1 t2 x y z roll pitch yaw`."""
     first, second = (
         trajectory[np.abs(trajectory[:, :1] - relations[:, end]).argmin(axis=0)] for end in (0, 1)
@@ -27,7 +29,9 @@ def main() -> None:
     options = parser.parse_args()
     trajectory = np.loadtxt(options.trajectory, delimiter=",", skiprows=1)[:, :4]
     metres, radians = relation_errors(trajectory, np.loadtxt(options.relations))
-    print(f"{len(metres)} relations: mean {metres.mean():.4f} m (most {metres.max():.3f} m), mean {np.degrees(radians.mean()):.2f}°")
+    print(
+        f"{len(metres)} relations: mean {metres.mean():.4f} m (most {metres.max():.3f} m), mean {np.degrees(radians.mean()):.2f}°"
+    )
 
 
 if __name__ == "__main__":

@@ -39,7 +39,9 @@ class _Scan(NamedTuple):
 def read_carmen(path: Path) -> Log:
     scans, parameters, remarks = _parse(path)
     if not scans:
-        raise InputError(f"{path} has no FLASER or ROBOTLASER1 lines; give an uncompressed CARMEN log")
+        raise InputError(
+            f"{path} has no FLASER or ROBOTLASER1 lines; give an uncompressed CARMEN log"
+        )
     beams = len(scans[0].ranges)
     for scan in scans:
         if len(scan.ranges) != beams:
@@ -52,7 +54,11 @@ def read_carmen(path: Path) -> Log:
     # Indoors, a long-range laser that gets nothing back has met glass or a dark surface, not space.
     ranges[ranges >= no_return - 0.01] = np.nan
     if increment < 0:
-        angle_min, increment, ranges = angle_min + (beams - 1) * increment, -increment, ranges[:, ::-1]
+        angle_min, increment, ranges = (
+            angle_min + (beams - 1) * increment,
+            -increment,
+            ranges[:, ::-1],
+        )
     try:
         lidar = Lidar(
             beams=beams,
@@ -88,7 +94,9 @@ def _parse(path: Path) -> tuple[list[_Scan], dict[str, float], list[str]]:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
     if broken and (broken != [last_line] or not scans):
-        raise InputError(f"{path}, line {broken[0]}: not a whole CARMEN message; correct it or delete it")
+        raise InputError(
+            f"{path}, line {broken[0]}: not a whole CARMEN message; correct it or delete it"
+        )
     remarks = [f"{path} is cut off in line {last_line}, which is left out"] if broken else []
     # Some loggers write each scan both ways. ROBOTLASER1 states its geometry.
     return scans["ROBOTLASER1"] or scans["FLASER"], parameters, remarks
@@ -132,7 +140,9 @@ def _sane(fields: list[str]) -> list[float]:
     return values
 
 
-def _flaser_geometry(ranges: NDArray[np.float32], parameters: dict[str, float]) -> tuple[float, float, float]:
+def _flaser_geometry(
+    ranges: NDArray[np.float32], parameters: dict[str, float]
+) -> tuple[float, float, float]:
     """FLASER states none. It is a SICK's half turn, of which loggers often drop the last beam."""
     intervals = max(ranges.shape[1] // 2 * 2, 2)
     degrees = 180 / intervals
@@ -152,7 +162,15 @@ def _mount(
     """In a raw log the laser's pose is the odometry's plus a fixed offset; in a corrected one, not."""
     x, y, yaw = (laser_poses - odometry).T
     offsets = (x + 1j * y) * np.exp(-1j * odometry[:, 2])
-    offset, turn = complex(np.median(offsets.real), np.median(offsets.imag)), np.exp(1j * yaw).mean()
-    if np.median(abs(offsets - offset)) < 0.02 and abs(turn) > 0.999 and abs(offset) < 2 and (offset or turn != 1):
+    offset, turn = (
+        complex(np.median(offsets.real), np.median(offsets.imag)),
+        np.exp(1j * yaw).mean(),
+    )
+    if (
+        np.median(abs(offsets - offset)) < 0.02
+        and abs(turn) > 0.999
+        and abs(offset) < 2
+        and (offset or turn != 1)
+    ):
         return offset.real, offset.imag, float(np.angle(turn))
     return parameters.get("robot_frontlaser_offset", 0), 0, 0

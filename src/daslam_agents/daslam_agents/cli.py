@@ -15,8 +15,14 @@ app = typer.Typer(
 )
 
 _MAX_SEED = 2**32 - 1
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. [default: a new folder in runs/]")]
-Assignments = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where to write. [default: a new folder in runs/]"),
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated."),
+]
 
 
 class Catalogue(str, Enum):
@@ -28,12 +34,28 @@ class Catalogue(str, Enum):
 
 @app.command()
 def explore(
-    world: Annotated[str, typer.Argument(help="A built-in name, house:SEED, office:SEED, a map's YAML file or an image.")],
-    agent: Annotated[str, typer.Option(metavar="NAME|FILE", help="An agent or a policy file.")] = "frontier",
-    start: Annotated[tuple[float, float, float] | None, typer.Option(metavar="X Y YAW", help="In metres and radians.")] = None,
-    robot: Annotated[str, typer.Option(metavar="PROFILE", help="A name or a YAML file.")] = "burger",
-    resolution: Annotated[float | None, typer.Option(metavar="M", help="Metres per pixel of an image.")] = None,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, max=_MAX_SEED, help="For noise and sampled actions.")] = 0,
+    world: Annotated[
+        str,
+        typer.Argument(
+            help="A built-in name, house:SEED, office:SEED, a map's YAML file or an image."
+        ),
+    ],
+    agent: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="An agent or a policy file.")
+    ] = "frontier",
+    start: Annotated[
+        tuple[float, float, float] | None,
+        typer.Option(metavar="X Y YAW", help="In metres and radians."),
+    ] = None,
+    robot: Annotated[
+        str, typer.Option(metavar="PROFILE", help="A name or a YAML file.")
+    ] = "burger",
+    resolution: Annotated[
+        float | None, typer.Option(metavar="M", help="Metres per pixel of an image.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, max=_MAX_SEED, help="For noise and sampled actions.")
+    ] = 0,
     assignments: Assignments = None,
     out: Out = None,
 ) -> bool:
@@ -46,8 +68,13 @@ def explore(
 @app.command()
 def train(
     recipe: Annotated[str, typer.Argument(help="A name or a YAML file.")],
-    steps: Annotated[int | None, typer.Option(metavar="N", min=1, help="In place of the recipe's.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", min=0, max=_MAX_SEED, help="In place of the recipe's.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="In place of the recipe's.")
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=_MAX_SEED, help="In place of the recipe's."),
+    ] = None,
     assignments: Assignments = None,
     out: Out = None,
 ) -> bool:

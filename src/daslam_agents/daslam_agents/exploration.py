@@ -18,7 +18,9 @@ class RunSettings(MissionSettings):
 
 
 class Exploration:
-    def __init__(self, scenario: Scenario, agent: Agent, seed: int, settings: RunSettings | None = None) -> None:
+    def __init__(
+        self, scenario: Scenario, agent: Agent, seed: int, settings: RunSettings | None = None
+    ) -> None:
         self.scenario, self.seed, self.settings = scenario, seed, settings or RunSettings()
         self.rollout = scenario.rollout(seed, self.settings.slam, record=True)
         self.mission = Mission(agent, self.settings)

@@ -26,14 +26,20 @@ def prepare_folder(out: Path | None, default_name: str, files: Sequence[str]) ->
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise InputError(f"cannot write to {out or 'runs'}: {error.strerror}; choose another --out") from error
+        raise InputError(
+            f"cannot write to {out or 'runs'}: {error.strerror}; choose another --out"
+        ) from error
     for name in files:
         if (folder / name).exists():
-            raise InputError(f"{folder} already holds {name}; choose another --out, or move it away")
+            raise InputError(
+                f"{folder} already holds {name}; choose another --out, or move it away"
+            )
     return folder
 
 
-def write_map_files(folder: Path, grid: OccupancyGrid, columns: str, trajectory: NDArray[np.float64]) -> None:
+def write_map_files(
+    folder: Path, grid: OccupancyGrid, columns: str, trajectory: NDArray[np.float64]
+) -> None:
     """Writes MAP_FILES. The trajectory's first columns are t, x and y."""
     grid = crop_to_known(grid)
     save_map(grid, folder / "map.yaml")

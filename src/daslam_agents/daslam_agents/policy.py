@@ -47,9 +47,13 @@ class Policy:
             data = json.loads(self.session.get_modelmeta().custom_metadata_map[METADATA_KEY])
             is_newer = data["format"] > FORMAT
         except Exception as error:  # onnxruntime's errors share no narrower base
-            raise InputError(f"{path} is not a whole daslam policy; use the policy.onnx that 'daslam train' wrote") from error
+            raise InputError(
+                f"{path} is not a whole daslam policy; use the policy.onnx that 'daslam train' wrote"
+            ) from error
         if is_newer:
-            raise InputError(f"{path} has format {data['format']}, and this release reads {FORMAT}; upgrade daslam")
+            raise InputError(
+                f"{path} has format {data['format']}, and this release reads {FORMAT}; upgrade daslam"
+            )
         self.metadata = validate(PolicyMetadata, data, path)
 
     def check_robot(self, robot: Robot) -> None:
@@ -63,10 +67,16 @@ class Policy:
 
     def check_task(self) -> None:
         """Whether the network has the input and the output that its task's agent will use."""
-        inputs = {each.name for each in self.session.get_inputs() if not each.name.startswith("state_in")}
+        inputs = {
+            each.name for each in self.session.get_inputs() if not each.name.startswith("state_in")
+        }
         outputs = {each.name: each.shape[-1:] for each in self.session.get_outputs()}
-        if inputs - {"action_mask"} != {"observation"} or outputs.get("logits") != [len(self.metadata.task.actions)]:
-            raise InputError(f"{self.path}'s network does not fit the task that it names; export it again")
+        if inputs - {"action_mask"} != {"observation"} or outputs.get("logits") != [
+            len(self.metadata.task.actions)
+        ]:
+            raise InputError(
+                f"{self.path}'s network does not fit the task that it names; export it again"
+            )
 
     def actor(self, seed: int) -> "Actor":
         return Actor(self, seed)
@@ -82,20 +92,30 @@ class Actor:
         self._output_names = [each.name for each in self._session.get_outputs()]
         self._state: dict[str, NDArray[Any]] = {}
 
-    def act(self, observations: Mapping[str, NDArray[Any]], mask: NDArray[np.bool_] | None = None) -> NDArray[Any]:
+    def act(
+        self, observations: Mapping[str, NDArray[Any]], mask: NDArray[np.bool_] | None = None
+    ) -> NDArray[Any]:
         """An action for each row of the observations. `mask` is true for the actions allowed."""
         outputs = self._run(observations, mask)
         is_sampled = self._metadata.action_selection == "sampled"
         if self._metadata.distribution == "gaussian":
             mean = outputs["mean"]
-            noise = np.exp(outputs["log_std"]) * self._rng.standard_normal(mean.shape) if is_sampled else 0
+            noise = (
+                np.exp(outputs["log_std"]) * self._rng.standard_normal(mean.shape)
+                if is_sampled
+                else 0
+            )
             return np.asarray(np.clip(mean + noise, -1, 1))
         logits = outputs["logits"]
         if is_sampled:
             logits = logits + self._rng.gumbel(size=logits.shape)
-        return np.asarray(np.argmax(logits if mask is None else np.where(mask, logits, -np.inf), axis=1))
+        return np.asarray(
+            np.argmax(logits if mask is None else np.where(mask, logits, -np.inf), axis=1)
+        )
 
-    def _run(self, observations: Mapping[str, NDArray[Any]], mask: NDArray[np.bool_] | None) -> dict[str, NDArray[Any]]:
+    def _run(
+        self, observations: Mapping[str, NDArray[Any]], mask: NDArray[np.bool_] | None
+    ) -> dict[str, NDArray[Any]]:
         rows = len(next(iter(observations.values())))
         feed = {**self._state, **observations}
         for name, shape in self._input_shapes.items():
@@ -107,6 +127,8 @@ class Actor:
         if any(np.isnan(value).any() for value in outputs.values()):
             raise FloatingPointError("the policy gave NaN")
         self._state = {
-            name.replace("state_out", "state_in"): value for name, value in outputs.items() if name.startswith("state_out")
+            name.replace("state_out", "state_in"): value
+            for name, value in outputs.items()
+            if name.startswith("state_out")
         }
         return outputs

@@ -10,6 +10,7 @@ from daslam_agents.exploration import Exploration
 from daslam_agents.mission import Ending
 from daslam_env.maps import cell_centres
 from daslam_env.worlds.plan import rotation
+from daslam_native import Rollout
 
 RESULT_FORMAT = 1
 _WALL_TOLERANCE = 0.1  # m
@@ -46,7 +47,16 @@ def score(run: Exploration, ending: Ending) -> dict[str, Any]:
         "loop_closures": len(belief.loops),
         "mean_d_opt": rollout.mean_d_optimality,
     }
-    return {"format": RESULT_FORMAT, **ending._asdict()} | {key: _tidy(value) for key, value in figures.items()}
+    return {"format": RESULT_FORMAT, **ending._asdict()} | {
+        key: _tidy(value) for key, value in figures.items()
+    }
+
+
+def normalised_pose_error(rollout: Rollout) -> float:
+    """The squared Mahalanobis distance to the true pose. An honest covariance makes its mean 3."""
+    error = np.subtract(rollout.belief.pose, rollout.simulator.pose)
+    error[2] = math.remainder(error[2], math.tau)
+    return float(error @ np.linalg.solve(rollout.belief.covariance, error))
 
 
 def rigid_alignment(points: Points, targets: Points) -> tuple[Points, Points]:

@@ -38,7 +38,9 @@ def stop_requests() -> Iterator[threading.Event]:
         requested.set()
         signal.signal(number, previous[number])
 
-    previous = {int(number): signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
+    previous = {
+        int(number): signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
         yield requested
     finally:

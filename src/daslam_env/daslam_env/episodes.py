@@ -55,7 +55,9 @@ class Episodes:
         profile = load_robot(robot) if isinstance(robot, str) else robot
         names = expand_worlds([worlds] if isinstance(worlds, str) else worlds)
         with ThreadPoolExecutor(self._threads) as pool:
-            self._scenarios = list(pool.map(lambda name: Scenario(load_world(name), profile), names))
+            self._scenarios = list(
+                pool.map(lambda name: Scenario(load_world(name), profile), names)
+            )
         self._rngs = [np.random.default_rng() for _ in range(count)]
         self._steps = np.zeros(count, np.int64)
         self._previous_action = np.zeros(count, np.int64)
@@ -86,9 +88,13 @@ class Episodes:
         spent = self.batch.step_velocities(self.task.velocities(chosen), shield=self._shield)
         before, self._progress = self._progress, Progress.of(self.batch)
         collided, completeness = spent.collided, self._progress.completeness
-        rewards = self.task.reward(Transition(before, self._progress, spent.metres, collided, self.batch))
+        rewards = self.task.reward(
+            Transition(before, self._progress, spent.metres, collided, self.batch)
+        )
         # Only a collision is final. A policy cannot see that it has finished, so that is a cut-off.
-        is_over = (self._steps >= self.task.max_steps) | (completeness >= self.task.enough_completeness)
+        is_over = (self._steps >= self.task.max_steps) | (
+            completeness >= self.task.enough_completeness
+        )
         return Step(self._observe(), rewards, collided, is_over & ~collided, completeness)
 
     def _observe(self) -> NDArray[np.float32]:

@@ -35,7 +35,9 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
         self.observation_space = self.episodes.observation_space
         self.action_space = self.episodes.action_space
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
         super().reset(seed=seed)
         if seed is not None:
             self.episodes.seed(seed)
@@ -44,14 +46,22 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, Info]:
         step = self.episodes.step(action)
         info = {"completeness": float(step.completeness[0])}
-        return step.observations[0], float(step.rewards[0]), bool(step.terminated[0]), bool(step.truncated[0]), info
+        return (
+            step.observations[0],
+            float(step.rewards[0]),
+            bool(step.terminated[0]),
+            bool(step.truncated[0]),
+            info,
+        )
 
     def render(self) -> Any:
         """The robot's map at a fixed size."""
         if self.render_mode is None:
             return None
         image = to_image(crop_to_known(self.episodes.batch[0].belief.grid)).convert("RGB")
-        return np.asarray(ImageOps.pad(image, (512, 512), Resampling.NEAREST, image.getpixel((0, 0))))
+        return np.asarray(
+            ImageOps.pad(image, (512, 512), Resampling.NEAREST, image.getpixel((0, 0)))
+        )
 
 
 class TaskVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
@@ -67,13 +77,17 @@ class TaskVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
         super().reset(seed=seed)
         if seed is not None:
             self.episodes.seed(seed)
         return self.episodes.reset(), {}
 
-    def step(self, actions: NDArray[np.int64]) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+    def step(
+        self, actions: NDArray[np.int64]
+    ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         step = self.episodes.step(actions)
         observations, ended = step.observations, step.terminated | step.truncated
         info: Info = {"completeness": step.completeness, "_completeness": ~ended}
@@ -82,6 +96,11 @@ class TaskVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
             for i in np.flatnonzero(ended):
                 final[i] = observations[i]
             final_info = {"completeness": step.completeness, "_completeness": ended}
-            info |= {"final_obs": final, "_final_obs": ended, "final_info": final_info, "_final_info": ended}
+            info |= {
+                "final_obs": final,
+                "_final_obs": ended,
+                "final_info": final_info,
+                "_final_info": ended,
+            }
             observations = self.episodes.reset(np.flatnonzero(ended).tolist())
         return observations, step.rewards, step.terminated, step.truncated, info

@@ -50,7 +50,9 @@ def load_map(path: Path) -> tuple[OccupancyGrid, Pose | None]:
     data = read_yaml(path)
     for key in map(str, data.keys() - MapFile.model_fields.keys()):
         if key.strip().lower() in MapFile.model_fields:
-            raise InputError(f"{path}: unknown key '{key}'; {suggest(key.lower(), MapFile.model_fields)}")
+            raise InputError(
+                f"{path}: unknown key '{key}'; {suggest(key.lower(), MapFile.model_fields)}"
+            )
     spec = validate(MapFile, data, path)
     return _load_grid(path.parent / spec.image, spec), spec.start
 
@@ -131,12 +133,18 @@ def _read_pixels(path: Path) -> tuple[NDArray[np.float32], NDArray[np.uint8] | N
     except Image.DecompressionBombError as error:
         raise too_large from error
     except FileNotFoundError as error:
-        raise InputError(f"the map's image {path} is missing; correct 'image' or restore it") from error
+        raise InputError(
+            f"the map's image {path} is missing; correct 'image' or restore it"
+        ) from error
     except (OSError, ValueError, SyntaxError) as error:
-        raise InputError(f"cannot read the image {path} ({error}); save it again as PGM or PNG") from error
+        raise InputError(
+            f"cannot read the image {path} ({error}); save it again as PGM or PNG"
+        ) from error
 
 
-def _to_cells(grey: NDArray[np.float32], opacity: NDArray[np.uint8] | None, spec: MapFile) -> NDArray[np.int8]:
+def _to_cells(
+    grey: NDArray[np.float32], opacity: NDArray[np.uint8] | None, spec: MapFile
+) -> NDArray[np.int8]:
     if spec.mode == "raw":
         return np.where(grey <= OCCUPIED, np.rint(grey), UNKNOWN).astype(np.int8)
     occupancy = grey / 255 if spec.negate else 1 - grey / 255
@@ -158,7 +166,10 @@ def _turned(grid: OccupancyGrid, yaw: float) -> OccupancyGrid:
     """The grid turned about its origin, on cells that follow the axes."""
     cos, sin = math.cos(yaw), math.sin(yaw)
     rows, columns = grid.cells.shape
-    corners = np.array([[0, 0], [columns, 0], [0, rows], [columns, rows]]) @ [[cos, sin], [-sin, cos]]
+    corners = np.array([[0, 0], [columns, 0], [0, rows], [columns, rows]]) @ [
+        [cos, sin],
+        [-sin, cos],
+    ]
     low, high = np.floor(corners.min(axis=0) + 1e-6), np.ceil(corners.max(axis=0) - 1e-6)
     width, height = (high - low).astype(int)
     if width * height > 2 * MAX_PIXELS:

@@ -35,10 +35,16 @@ class Scenario:
         return 300 + 10 * self.arena.observable_area
 
     def rollout(
-        self, seed: int, slam: SlamSettings | None = None, start: Pose | None = None, record: bool = False
+        self,
+        seed: int,
+        slam: SlamSettings | None = None,
+        start: Pose | None = None,
+        record: bool = False,
     ) -> native.Rollout:
         config = (slam or SlamSettings()).native_config()
-        return native.Rollout(self.arena, self._sensors, config, start or self.start, seed, record=record)
+        return native.Rollout(
+            self.arena, self._sensors, config, start or self.start, seed, record=record
+        )
 
     def random_start(self, rng: np.random.Generator) -> Pose:
         """Anywhere on the reachable floor, clear of the walls if the floor allows."""

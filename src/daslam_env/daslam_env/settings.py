@@ -93,7 +93,9 @@ def find_named(name: str, folder: Path, suffix: str, kind: str, others: Iterable
         return path
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"there is no {kind} file at {name}; check the path")
-    raise InputError(f"unknown {kind} '{name}'; {suggest(name, [*names_in(folder, suffix), *others])}")
+    raise InputError(
+        f"unknown {kind} '{name}'; {suggest(name, [*names_in(folder, suffix), *others])}"
+    )
 
 
 def names_in(folder: Path, suffix: str) -> list[str]:

@@ -92,7 +92,9 @@ Output<double> pose_rows(const Items& items, Get get) {
 }
 
 inline Output<double> point_rows(const std::vector<Point>& points) {
-  return rows<double>(points.size(), {2}, [&](std::size_t i, double* row) { row[0] = points[i].x(), row[1] = points[i].y(); });
+  return rows<double>(points.size(), {2}, [&](std::size_t i, double* row) {
+    row[0] = points[i].x(), row[1] = points[i].y();
+  });
 }
 
 inline void require_rows(const py::array& array, py::ssize_t width, const char* message) {
@@ -100,7 +102,8 @@ inline void require_rows(const py::array& array, py::ssize_t width, const char* 
 }
 
 inline Scan to_scan(const std::shared_ptr<const Lidar>& lidar, const Input<float>& ranges) {
-  require(lidar && ranges.ndim() == 1 && ranges.size() == lidar->beams, "a scan needs one range per beam");
+  require(lidar && ranges.ndim() == 1 && ranges.size() == lidar->beams,
+          "a scan needs one range per beam");
   return {lidar, {ranges.data(), ranges.data() + ranges.size()}};
 }
 
@@ -111,7 +114,8 @@ inline Output<float> ranges_of(const Scan& scan) {
 // A read-only grid that shares `storage`.
 Grid share_grid(const GridFrame& frame, std::shared_ptr<const std::vector<std::int8_t>> storage);
 // One (n, 2) array of cell centres per frontier.
-std::vector<Output<double>> frontier_points(const GridFrame& frame, const std::vector<Frontier>& frontiers);
+std::vector<Output<double>> frontier_points(const GridFrame& frame,
+                                            const std::vector<Frontier>& frontiers);
 
 Output<int> loop_rows(const PoseGraph& graph);
 

@@ -14,60 +14,89 @@ std::optional<Output<double>> path_to_nearest(Belief& belief, const Input<double
     points.emplace_back(targets.at(i, 0), targets.at(i, 1));
     require_sane({points.back().x(), points.back().y(), 0});
   }
-  const auto path = without_gil([&] { return plan_to_nearest(belief.terrain(), belief.pose().position(), points); });
+  const auto path = without_gil(
+      [&] { return plan_to_nearest(belief.terrain(), belief.pose().position(), points); });
   return path ? std::optional(point_rows(path->points)) : std::nullopt;
 }
 
 void bind_belief(py::module_& module) {
-  py::class_<Belief, std::shared_ptr<Belief>>(module, "Belief", "All that a robot can know. Positions are in the grid's frame.")
-      .def(py::init([](const RobotModel& robot, const std::shared_ptr<Lidar>& lidar, double time, const Pose& odometry,
-                       const Input<float>& ranges, const SlamConfig& config) {
+  py::class_<Belief, std::shared_ptr<Belief>>(
+      module, "Belief", "All that a robot can know. Positions are in the grid's frame.")
+      .def(py::init([](const RobotModel& robot, const std::shared_ptr<Lidar>& lidar, double time,
+                       const Pose& odometry, const Input<float>& ranges, const SlamConfig& config) {
              return std::make_shared<Belief>(robot, config, time, odometry, to_scan(lidar, ranges));
            }),
            "robot"_a, "lidar"_a, "time"_a, "odometry"_a, "ranges"_a, "config"_a)
-      .def("observe",
-           [](Belief& belief, double time, const Pose& odometry, const std::optional<Input<float>>& ranges) {
-             const auto scan = ranges ? std::optional(to_scan(belief.scan().lidar, *ranges)) : std::nullopt;
-             without_gil([&] { belief.observe(time, odometry, scan ? &*scan : nullptr); });
-           },
-           "time"_a, "odometry"_a, "ranges"_a = py::none(), "Takes odometry, and the scan of that moment if there is one.")
-      .def("adopt_map", [](Belief& belief, const Grid& grid, const Pose& pose) { belief.adopt_map(grid.view, pose); },
-           "grid"_a, "pose"_a, NoGil(), "Uses another SLAM's grid, given the robot's present pose in it.")
-      .def("adopt_pose", &Belief::adopt_pose, "pose"_a, "Corrects the present pose in an adopted map.")
-      .def("finish_redrawing", &Belief::finish_redrawing, NoGil(), "Completes the grid's correction after a loop closure.")
+      .def(
+          "observe",
+          [](Belief& belief, double time, const Pose& odometry,
+             const std::optional<Input<float>>& ranges) {
+            const auto scan =
+                ranges ? std::optional(to_scan(belief.scan().lidar, *ranges)) : std::nullopt;
+            without_gil([&] { belief.observe(time, odometry, scan ? &*scan : nullptr); });
+          },
+          "time"_a, "odometry"_a, "ranges"_a = py::none(),
+          "Takes odometry, and the scan of that moment if there is one.")
+      .def(
+          "adopt_map",
+          [](Belief& belief, const Grid& grid, const Pose& pose) {
+            belief.adopt_map(grid.view, pose);
+          },
+          "grid"_a, "pose"_a, NoGil(),
+          "Uses another SLAM's grid, given the robot's present pose in it.")
+      .def("adopt_pose", &Belief::adopt_pose, "pose"_a,
+           "Corrects the present pose in an adopted map.")
+      .def("finish_redrawing", &Belief::finish_redrawing, NoGil(),
+           "Completes the grid's correction after a loop closure.")
       .def_property_readonly("time", &Belief::time)
       .def_property_readonly("robot", [](const Belief& belief) { return belief.robot(); })
-      .def_property_readonly("ranges", [](const Belief& belief) { return ranges_of(belief.scan()); })
+      .def_property_readonly("ranges",
+                             [](const Belief& belief) { return ranges_of(belief.scan()); })
       .def_property_readonly("pose", &Belief::pose)
       .def_property_readonly("covariance", &Belief::covariance)
-      .def_property_readonly("d_optimality", [](const Belief& belief) { return d_optimality(belief.covariance()); })
-      .def_property_readonly("pose_entropy", [](const Belief& belief) { return pose_entropy(belief.covariance()); })
-      .def_property_readonly("grid", [](const Belief& belief) { return share_grid(belief.grid().frame, belief.grid_storage()); },
-                             "A read-only view. Copy its cells to keep them.")
+      .def_property_readonly("d_optimality",
+                             [](const Belief& belief) { return d_optimality(belief.covariance()); })
+      .def_property_readonly("pose_entropy",
+                             [](const Belief& belief) { return pose_entropy(belief.covariance()); })
+      .def_property_readonly(
+          "grid",
+          [](const Belief& belief) {
+            return share_grid(belief.grid().frame, belief.grid_storage());
+          },
+          "A read-only view. Copy its cells to keep them.")
       .def_property_readonly("known_area", &Belief::known_area)
-      .def_property_readonly("map_entropy", [](const Belief& belief) { return belief.histogram().entropy(); })
-      .def_property_readonly("map_information", [](const Belief& belief) { return belief.histogram().information(); },
-                             "Bits of map entropy removed so far. It does not jump when the grid grows.")
-      .def_property_readonly("keyframes",
-                             [](const Belief& belief) {
-                               return pose_rows(belief.slam().graph().poses(), [&](const Pose& pose) { return belief.in_map(pose); });
-                             },
-                             "The pose graph's nodes, as rows of x, y, yaw.")
-      .def_property_readonly("loops", [](const Belief& belief) { return loop_rows(belief.slam().graph()); },
-                             "The (earlier, later) keyframes of each loop closure.")
+      .def_property_readonly("map_entropy",
+                             [](const Belief& belief) { return belief.histogram().entropy(); })
+      .def_property_readonly(
+          "map_information", [](const Belief& belief) { return belief.histogram().information(); },
+          "Bits of map entropy removed so far. It does not jump when the grid grows.")
+      .def_property_readonly(
+          "keyframes",
+          [](const Belief& belief) {
+            return pose_rows(belief.slam().graph().poses(),
+                             [&](const Pose& pose) { return belief.in_map(pose); });
+          },
+          "The pose graph's nodes, as rows of x, y, yaw.")
+      .def_property_readonly(
+          "loops", [](const Belief& belief) { return loop_rows(belief.slam().graph()); },
+          "The (earlier, later) keyframes of each loop closure.")
       .def("estimated_completeness", &Belief::estimated_completeness, NoGil())
-      .def("frontiers",
-           [](Belief& belief) {
-             without_gil([&] { belief.frontiers(); });
-             return frontier_points(belief.terrain().frame(), belief.frontiers());
-           },
-           "The frontiers that the robot can reach, each an (n, 2) array of places where it fits.")
-      .def("path_to_nearest", &path_to_nearest, "targets"_a, "The path to the target that is nearest by path, or None.")
-      .def("shield",
-           [](const Belief& belief, double linear, double angular) {
-             return to_pair(shield({linear, angular}, belief.robot(), belief.near_obstacles()));
-           },
-           "linear"_a, "angular"_a, "The velocity, slowed so that the robot can stop short of what it sees.");
+      .def(
+          "frontiers",
+          [](Belief& belief) {
+            without_gil([&] { belief.frontiers(); });
+            return frontier_points(belief.terrain().frame(), belief.frontiers());
+          },
+          "The frontiers that the robot can reach, each an (n, 2) array of places where it fits.")
+      .def("path_to_nearest", &path_to_nearest, "targets"_a,
+           "The path to the target that is nearest by path, or None.")
+      .def(
+          "shield",
+          [](const Belief& belief, double linear, double angular) {
+            return to_pair(shield({linear, angular}, belief.robot(), belief.near_obstacles()));
+          },
+          "linear"_a, "angular"_a,
+          "The velocity, slowed so that the robot can stop short of what it sees.");
 }
 
 void bind_navigator(py::module_& module) {
@@ -82,9 +111,10 @@ void bind_navigator(py::module_& module) {
   py::class_<Goal>(module, "Goal",
                    "A place to drive to. The drive also ends after `max_distance` metres or, for a "
                    "frontier, once that has been seen.")
-      .def(py::init([](double x, double y, const std::optional<double>& max_distance, bool is_frontier) {
-             return Goal{{x, y}, max_distance.value_or(Goal{}.max_distance), is_frontier};
-           }),
+      .def(py::init(
+               [](double x, double y, const std::optional<double>& max_distance, bool is_frontier) {
+                 return Goal{{x, y}, max_distance.value_or(Goal{}.max_distance), is_frontier};
+               }),
            "x"_a, "y"_a, py::kw_only(), "max_distance"_a = py::none(), "is_frontier"_a = false)
       .def_property_readonly("x", [](const Goal& goal) { return goal.position.x(); })
       .def_property_readonly("y", [](const Goal& goal) { return goal.position.y(); })
@@ -93,10 +123,13 @@ void bind_navigator(py::module_& module) {
 
   py::class_<Navigator>(module, "Navigator", "Drives to one goal.")
       .def(py::init<Goal>(), "goal"_a)
-      .def("drive", [](Navigator& navigator, Belief& belief) { return to_pair(navigator.drive(belief)); }, "belief"_a, NoGil(),
-           "The velocity for the next step. It still has to pass the shield.")
+      .def(
+          "drive",
+          [](Navigator& navigator, Belief& belief) { return to_pair(navigator.drive(belief)); },
+          "belief"_a, NoGil(), "The velocity for the next step. It still has to pass the shield.")
       .def_property_readonly("status", &Navigator::status)
-      .def_property_readonly("path", [](const Navigator& navigator) { return point_rows(navigator.path().points); });
+      .def_property_readonly(
+          "path", [](const Navigator& navigator) { return point_rows(navigator.path().points); });
 }
 
 }  // namespace
@@ -104,8 +137,9 @@ void bind_navigator(py::module_& module) {
 void bind_robot(py::module_& module) {
   module.attr("STEP_SECONDS") = kStepSeconds;
   py::class_<RobotModel>(module, "RobotModel")
-      .def(py::init<double, double, double, double, double, double>(), py::kw_only(), "radius"_a, "half_track"_a,
-           "max_speed"_a, "max_turn_rate"_a, "max_acceleration"_a, "max_turn_acceleration"_a)
+      .def(py::init<double, double, double, double, double, double>(), py::kw_only(), "radius"_a,
+           "half_track"_a, "max_speed"_a, "max_turn_rate"_a, "max_acceleration"_a,
+           "max_turn_acceleration"_a)
       .def_readonly("radius", &RobotModel::radius)
       .def_readonly("max_speed", &RobotModel::max_speed)
       .def_readonly("max_turn_rate", &RobotModel::max_turn_rate);

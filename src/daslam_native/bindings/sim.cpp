@@ -21,47 +21,74 @@ Output<float> cast(const World& world, const Lidar& lidar, const Pose& pose) {
 }  // namespace
 
 void bind_sim(py::module_& module) {
-  py::class_<World, std::shared_ptr<World>>(module, "World", "A true floor plan. All but its free cells are solid.")
+  py::class_<World, std::shared_ptr<World>>(module, "World",
+                                            "A true floor plan. All but its free cells are solid.")
       .def(py::init([](const Grid& grid) {
              require(grid.view.frame.size() > 0, "a world needs at least one cell");
              return without_gil([&] { return std::make_shared<World>(grid.view); });
            }),
            "grid"_a)
-      .def("collides",
-           [](const World& world, double x, double y, double radius) {
-             require_sane({x, y, 0}), require(radius >= 0 && radius <= 10, "a radius must be 0 to 10 m");
-             return world.collides({x, y}, radius);
-           },
-           "x"_a, "y"_a, "radius"_a)
+      .def(
+          "collides",
+          [](const World& world, double x, double y, double radius) {
+            require_sane({x, y, 0}),
+                require(radius >= 0 && radius <= 10, "a radius must be 0 to 10 m");
+            return world.collides({x, y}, radius);
+          },
+          "x"_a, "y"_a, "radius"_a)
       .def("cast", &cast, "lidar"_a, "pose"_a, "The exact ranges for a robot at `pose`.");
 
-  py::class_<Arena, std::shared_ptr<Arena>>(module, "Arena", "A world as one kind of robot meets it from one start.")
-      .def(py::init([](const std::shared_ptr<World>& world, const RobotModel& robot, const std::shared_ptr<Lidar>& lidar, const Pair& start) {
-             return without_gil([&] { return std::make_shared<Arena>(world, robot, lidar, to_point(start)); });
+  py::class_<Arena, std::shared_ptr<Arena>>(module, "Arena",
+                                            "A world as one kind of robot meets it from one start.")
+      .def(py::init([](const std::shared_ptr<World>& world, const RobotModel& robot,
+                       const std::shared_ptr<Lidar>& lidar, const Pair& start) {
+             return without_gil(
+                 [&] { return std::make_shared<Arena>(world, robot, lidar, to_point(start)); });
            }),
            "world"_a.none(false), "robot"_a, "lidar"_a.none(false), "start"_a)
-      .def_property_readonly("reachable", [](const Arena& arena) { return to_mask(arena.world().frame(), arena.reachable()); })
-      .def_property_readonly("observable", [](const Arena& arena) { return to_mask(arena.world().frame(), arena.observable()); })
+      .def_property_readonly(
+          "reachable",
+          [](const Arena& arena) { return to_mask(arena.world().frame(), arena.reachable()); })
+      .def_property_readonly(
+          "observable",
+          [](const Arena& arena) { return to_mask(arena.world().frame(), arena.observable()); })
       .def_property_readonly("observable_area", &Arena::observable_area);
 
   py::class_<SensorModel>(module, "SensorModel")
-      .def(py::init<double, double, double, double, double, double, double, double>(), py::kw_only(), "scan_rate"_a, "range_sigma"_a,
-           "distance_scale_error"_a, "turn_scale_error"_a, "heading_drift"_a, "distance_noise"_a, "heading_noise"_a, "turn_noise"_a);
+      .def(py::init<double, double, double, double, double, double, double, double>(),
+           py::kw_only(), "scan_rate"_a, "range_sigma"_a, "distance_scale_error"_a,
+           "turn_scale_error"_a, "heading_drift"_a, "distance_noise"_a, "heading_noise"_a,
+           "turn_noise"_a);
 
   py::class_<Simulator>(module, "Simulator", "One robot's true motion and its sensors' readings.")
-      .def(py::init<std::shared_ptr<Arena>, SensorModel, Pose, std::uint64_t>(), "arena"_a.none(false), "sensors"_a, "start"_a, "seed"_a)
-      .def("step", [](Simulator& simulator, double linear, double angular) { simulator.step({linear, angular}); }, "linear"_a, "angular"_a, NoGil())
+      .def(py::init<std::shared_ptr<Arena>, SensorModel, Pose, std::uint64_t>(),
+           "arena"_a.none(false), "sensors"_a, "start"_a, "seed"_a)
+      .def(
+          "step",
+          [](Simulator& simulator, double linear, double angular) {
+            simulator.step({linear, angular});
+          },
+          "linear"_a, "angular"_a, NoGil())
       .def_property_readonly("time", &Simulator::time)
       .def_property_readonly("odometry", &Simulator::odometry)
-      .def_property_readonly("ranges", [](const Simulator& simulator) { return ranges_of(simulator.scan()); })
+      .def_property_readonly("ranges",
+                             [](const Simulator& simulator) { return ranges_of(simulator.scan()); })
       .def_property_readonly("has_new_scan", &Simulator::has_new_scan)
       .def_property_readonly("pose", &Simulator::pose)
-      .def_property_readonly("velocity", [](const Simulator& simulator) { return Pair{simulator.velocity().linear, simulator.velocity().angular}; })
+      .def_property_readonly("velocity",
+                             [](const Simulator& simulator) {
+                               return Pair{simulator.velocity().linear,
+                                           simulator.velocity().angular};
+                             })
       .def_property_readonly("path", &Simulator::path)
       .def_property_readonly("collided", &Simulator::collided)
       .def_property_readonly("completeness", &Simulator::completeness)
-      .def_property_readonly("unseen", [](const Simulator& simulator) { return to_mask(simulator.arena().world().frame(), simulator.unseen()); },
-                             "Observable floor that the lidar has not swept.");
+      .def_property_readonly(
+          "unseen",
+          [](const Simulator& simulator) {
+            return to_mask(simulator.arena().world().frame(), simulator.unseen());
+          },
+          "Observable floor that the lidar has not swept.");
 }
 
 }  // namespace daslam::bindings

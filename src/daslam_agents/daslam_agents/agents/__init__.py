@@ -30,4 +30,6 @@ def make_agent(name: str, robot: Robot, seed: int) -> Agent:
 
 def describe_agents() -> dict[str, str]:
     shipped = {name: Policy(_POLICIES / f"{name}.onnx") for name in names_in(_POLICIES, ".onnx")}
-    return _CLASSICAL | {name: each.metadata.recipe["description"] for name, each in shipped.items()}
+    return _CLASSICAL | {
+        name: each.metadata.recipe["description"] for name, each in shipped.items()
+    }

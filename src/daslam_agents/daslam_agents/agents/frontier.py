@@ -31,7 +31,9 @@ class FrontierAgent(Agent):
             path = self._path_to_nearest(belief)
         if path is None:
             left = len(belief.frontiers())
-            return Done(f"gave up on the last {left} frontiers" if left else "no reachable frontier is left")
+            return Done(
+                f"gave up on the last {left} frontiers" if left else "no reachable frontier is left"
+            )
         self._goal = path[-1]
         way = len(path) * belief.grid.resolution
         return Goal(*self._goal, max_distance=max(_THINK_AGAIN, way / 2), is_frontier=True)

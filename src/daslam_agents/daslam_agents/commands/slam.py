@@ -43,7 +43,11 @@ def map_log(path: Path, assignments: list[str], out: Path | None) -> bool:
         write_map_files(folder, slam.grid, "t,x,y,yaw", trajectory)
 
     if failure:
-        raise InputError(f"{path}, scan {len(poses) + 1}: {failure}; check its odometry. The map so far is in {folder}")
-    print(f"Mapped {len(poses)} of {len(log.times)} scans, with {len(slam.graph.loops)} loop closures")
+        raise InputError(
+            f"{path}, scan {len(poses) + 1}: {failure}; check its odometry. The map so far is in {folder}"
+        )
+    print(
+        f"Mapped {len(poses)} of {len(log.times)} scans, with {len(slam.graph.loops)} loop closures"
+    )
     print(f"Map: {(folder / 'map.yaml').resolve()}")
     return len(poses) == len(log.times)

@@ -9,8 +9,12 @@ from daslam_env.robots import load_robot
 from daslam_env.settings import override
 
 
-def train(recipe_name: str, steps: int | None, seed: int | None, assignments: list[str], out: Path | None) -> bool:
-    flags = [f"{key}={value}" for key, value in (("steps", steps), ("seed", seed)) if value is not None]
+def train(
+    recipe_name: str, steps: int | None, seed: int | None, assignments: list[str], out: Path | None
+) -> bool:
+    flags = [
+        f"{key}={value}" for key, value in (("steps", steps), ("seed", seed)) if value is not None
+    ]
     recipe = override(load_recipe(recipe_name), [*assignments, *flags])
     robot = load_robot(recipe.robot)
     try:

@@ -28,5 +28,7 @@ def render_report(run: Exploration, replay: Replay, result: dict[str, Any]) -> s
         "robotRadius": belief.robot.radius,
         "handedOverAt": run.mission.handed_over_at,
     }
-    templates = Environment(loader=PackageLoader(__name__, "page"), autoescape=True, undefined=StrictUndefined)
+    templates = Environment(
+        loader=PackageLoader(__name__, "page"), autoescape=True, undefined=StrictUndefined
+    )
     return templates.get_template("report.html").render(result=result, data=data)

@@ -59,4 +59,7 @@ def picture(grid: OccupancyGrid) -> dict[str, Any]:
     png = io.BytesIO()
     image.save(png, "PNG", transparency=0, compress_level=3)
     size = np.array(image.size) * grid.resolution
-    return {"png": base64.b64encode(png.getvalue()).decode(), "box": np.round([*grid.origin, *size], 4).tolist()}
+    return {
+        "png": base64.b64encode(png.getvalue()).decode(),
+        "box": np.round([*grid.origin, *size], 4).tolist(),
+    }

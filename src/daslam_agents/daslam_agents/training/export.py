@@ -35,7 +35,15 @@ def export_policy(policy: ActorCriticPolicy, metadata: PolicyMetadata, path: Pat
     model = program.model_proto
     # The exporter notes stack traces, which hold the trainer's file paths.
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    for part in (
+        model,
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ):
         del part.metadata_props[:]
     model.metadata_props.add(key=METADATA_KEY, value=metadata.model_dump_json())
     with atomic_write(path) as file:

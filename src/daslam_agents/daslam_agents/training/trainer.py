@@ -28,13 +28,17 @@ class Trainer:
         self._recipe, self._robot, self._commit = recipe, robot, _source_commit()
         # The network is small. More threads would spin against the batch's, and change results.
         torch.set_num_threads(1)
-        env = TaskVecEnv(recipe.robots, task=recipe.task, worlds=recipe.worlds, robot=robot, slam=recipe.slam)
+        env = TaskVecEnv(
+            recipe.robots, task=recipe.task, worlds=recipe.worlds, robot=robot, slam=recipe.slam
+        )
         self._evaluator = Evaluator(recipe, robot)
         options = recipe.ppo.model_dump()
         if recipe.anneal_learning_rate:
             options["learning_rate"] = LinearSchedule(recipe.ppo.learning_rate, 0, end_fraction=1)
         network = {"net_arch": options.pop("net_arch")}
-        self.model = PPO("MlpPolicy", env, policy_kwargs=network, seed=recipe.seed, device="cpu", **options)
+        self.model = PPO(
+            "MlpPolicy", env, policy_kwargs=network, seed=recipe.seed, device="cpu", **options
+        )
         self._best: tuple[Score, int] | None = None
         self._evaluated_at = 0
 
@@ -49,7 +53,9 @@ class Trainer:
                 steps = self.model.num_timesteps
                 if steps - self._evaluated_at >= self._recipe.evaluation.every_steps:
                     self._evaluate_and_save(folder)
-                show(steps, f"best sees {self._best[0].final_completeness:.0%}" if self._best else "")
+                show(
+                    steps, f"best sees {self._best[0].final_completeness:.0%}" if self._best else ""
+                )
 
             self.model.learn(self._recipe.steps, _Hooks(between_updates, stop.is_set))
             self._evaluate_and_save(folder)
@@ -91,7 +97,9 @@ class Trainer:
 
 
 class _Hooks(BaseCallback):
-    def __init__(self, between_updates: Callable[[], None], should_stop: Callable[[], bool]) -> None:
+    def __init__(
+        self, between_updates: Callable[[], None], should_stop: Callable[[], bool]
+    ) -> None:
         super().__init__()
         self._between_updates, self._should_stop = between_updates, should_stop
 
@@ -106,7 +114,9 @@ def _source_commit() -> str | None:
     """The commit that this file is tracked at, if it runs from a checkout."""
     git = ["git", "-C", str(Path(__file__).parent)]
     try:
-        subprocess.run([*git, "ls-files", "--error-unmatch", __file__], capture_output=True, check=True)
+        subprocess.run(
+            [*git, "ls-files", "--error-unmatch", __file__], capture_output=True, check=True
+        )
         describe = [*git, "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
         return subprocess.run(describe, capture_output=True, check=True, text=True).stdout.strip()
     except (OSError, subprocess.CalledProcessError):

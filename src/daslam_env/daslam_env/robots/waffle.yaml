@@ -16,7 +16,7 @@ lidar:
 odometry:
   distance_scale_error: 0.01
   turn_scale_error: 0.003
-  heading_drift: 0.002
+  heading_drift: 0.003
   distance_noise: 0.005
   heading_noise: 0.004
   turn_noise: 0.004

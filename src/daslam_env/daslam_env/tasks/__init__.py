@@ -55,7 +55,9 @@ class Task(Settings):
 
     def observe(self, beliefs: Beliefs, previous_action: NDArray[np.int64]) -> NDArray[np.float32]:
         percept = Percept(beliefs, previous_action, len(self.actions))
-        terms = [OBSERVATIONS[name](percept, **options) for name, options in self.observations.items()]
+        terms = [
+            OBSERVATIONS[name](percept, **options) for name, options in self.observations.items()
+        ]
         values = np.concatenate(terms, axis=1, dtype=np.float32).clip(0, 1)
         return values if self.round_to_digits is None else values.round(self.round_to_digits)
 

@@ -25,7 +25,9 @@ def load_world(name: str, resolution: float | None = None) -> World:
     """A built-in name, a generated plan such as 'house:17', a map's YAML file, or an image."""
     path = Path(name)
     kind, _, seed = name.partition(":")
-    is_image = path.is_file() and name not in BUILT_IN and path.suffix.lower() not in (".yaml", ".yml")
+    is_image = (
+        path.is_file() and name not in BUILT_IN and path.suffix.lower() not in (".yaml", ".yml")
+    )
     if resolution is not None and path.suffix.lower() in ("", ".yaml", ".yml"):
         raise InputError(f"--resolution is for plain images, and {name} has its own; leave it out")
     if name in BUILT_IN:

@@ -20,7 +20,11 @@ def rooms() -> tuple[Plan, Pose]:
         wall(4.2, 2.9, 6.6, 2.9),
         wall(7.8, 2.9, 9, 2.9),
     ]
-    furniture = [Box(0, 5.8, 1.8, 6.4).polygon(), Box(8.4, 0, 9, 1.5).polygon(), disc(0.4, 0.4, 0.25)]
+    furniture = [
+        Box(0, 5.8, 1.8, 6.4).polygon(),
+        Box(8.4, 0, 9, 1.5).polygon(),
+        disc(0.4, 0.4, 0.25),
+    ]
     return Plan([floor], walls + furniture), (1.8, 1.5, 0.0)
 
 

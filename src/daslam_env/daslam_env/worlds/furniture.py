@@ -10,7 +10,9 @@ from daslam_env.worlds.plan import Box, Polygon, disc, rotation
 _PASSAGE = 0.6  # m left between pieces, so that no part of a room is shut off
 
 
-def furnish(room: Box, is_corridor: bool, keep_clear: list[Box], rng: random.Random) -> list[Polygon]:
+def furnish(
+    room: Box, is_corridor: bool, keep_clear: list[Box], rng: random.Random
+) -> list[Polygon]:
     taken = [box for box in keep_clear if box.touches(room)]
     solids: list[Polygon] = []
     density = 0.03 if is_corridor else rng.uniform(0.1, 0.7)  # tries per square metre
@@ -55,7 +57,9 @@ def _slanted_corner(room: Box, rng: random.Random) -> tuple[Box, list[Polygon]]:
     corners = room.polygon()
     index = int(4 * rng.random())
     corner = corners[index]
-    ends = [corner + (corners[(index + side) % 4] - corner) * rng.uniform(0.2, 0.45) for side in (1, -1)]
+    ends = [
+        corner + (corners[(index + side) % 4] - corner) * rng.uniform(0.2, 0.45) for side in (1, -1)
+    ]
     triangle = np.array([corner, *ends])
     return Box(*triangle.min(axis=0), *triangle.max(axis=0)), [triangle]
 
@@ -65,7 +69,11 @@ def _table(room: Box, rng: random.Random) -> tuple[Box, list[Polygon]]:
     top = Box.around(0, 0, rng.uniform(0.9, 2), rng.uniform(0.6, 1))
     frames = [top]
     for x in (-top.width / 4, top.width / 4) if top.width > 1.4 else (0.0,):
-        frames += [Box.around(x, y, 0.42, 0.42) for y in (top.bottom - 0.15, top.top + 0.15) if rng.random() < 0.5]
+        frames += [
+            Box.around(x, y, 0.42, 0.42)
+            for y in (top.bottom - 0.15, top.top + 0.15)
+            if rng.random() < 0.5
+        ]
     angle = rng.uniform(0, math.pi) if rng.random() < 0.4 else math.pi / 2 * (rng.random() < 0.5)
     legs = np.concatenate([frame.polygon() for frame in frames]) @ rotation(angle).T
     width, height = 2 * np.abs(legs).max(axis=0)
@@ -75,4 +83,6 @@ def _table(room: Box, rng: random.Random) -> tuple[Box, list[Polygon]]:
     x = rng.uniform(spare.left + width / 2, spare.right - width / 2)
     y = rng.uniform(spare.bottom + height / 2, spare.top - height / 2)
     size = rng.uniform(0.05, 0.09)
-    return Box.around(x, y, width, height), [Box.around(x + dx, y + dy, size, size).polygon() for dx, dy in legs]
+    return Box.around(x, y, width, height), [
+        Box.around(x + dx, y + dy, size, size).polygon() for dx, dy in legs
+    ]

@@ -45,7 +45,10 @@ def _place_doors(rooms: list[Room], half_wall: float, rng: random.Random) -> lis
     shared_walls = []
     for (i, a), (j, b) in combinations(enumerate(rooms), 2):
         shared = a.box.overlap(b.box)
-        if abs(min(shared.width, shared.height)) < 1e-6 and max(shared.width, shared.height) > _LEAST_SHARED_WALL:
+        if (
+            abs(min(shared.width, shared.height)) < 1e-6
+            and max(shared.width, shared.height) > _LEAST_SHARED_WALL
+        ):
             corridors = a.is_corridor + b.is_corridor
             shared_walls.append((-corridors, rng.random(), i, j, shared))
 

@@ -56,9 +56,15 @@ def office(rng: random.Random) -> list[Room]:
             rooms.append(Room(block))  # a hall
         elif use < 0.75:  # or else a courtyard, with long bare walls
             rooms += _subdivide(block, rng.uniform(20, 45), rng)
-    for wing in (ring._replace(bottom=0, top=ring.bottom), ring._replace(bottom=ring.top, top=outline.top)):
+    for wing in (
+        ring._replace(bottom=0, top=ring.bottom),
+        ring._replace(bottom=ring.top, top=outline.top),
+    ):
         rooms += [Room(box) for box in _row(wing, rng)]
-    for wing in (ring._replace(left=0, right=ring.left), ring._replace(left=ring.right, right=outline.right)):
+    for wing in (
+        ring._replace(left=0, right=ring.left),
+        ring._replace(left=ring.right, right=outline.right),
+    ):
         if rng.random() < 0.7:
             rooms += [Room(box.transposed()) for box in _row(wing.transposed(), rng)]
     return rooms
@@ -71,11 +77,18 @@ def _subdivide(box: Box, largest_area: float, rng: random.Random) -> list[Room]:
         return [Room(box)]
     cut = rng.uniform(wide.left + _LEAST_ROOM, wide.right - _LEAST_ROOM)
     halves = [wide._replace(right=cut), wide._replace(left=cut)]
-    return [room for half in halves for room in _subdivide(half.transposed() if is_tall else half, largest_area, rng)]
+    return [
+        room
+        for half in halves
+        for room in _subdivide(half.transposed() if is_tall else half, largest_area, rng)
+    ]
 
 
 def _row(box: Box, rng: random.Random) -> list[Box]:
     """Offices side by side and nearly alike, which tempts SLAM to mistake one for another."""
     count = max(round(box.width / rng.uniform(3, 5.5)), 1)
     inner = [box.left + box.width * i / count + rng.uniform(-0.15, 0.15) for i in range(1, count)]
-    return [box._replace(left=left, right=right) for left, right in pairwise([box.left, *inner, box.right])]
+    return [
+        box._replace(left=left, right=right)
+        for left, right in pairwise([box.left, *inner, box.right])
+    ]

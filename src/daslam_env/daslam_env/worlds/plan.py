@@ -79,7 +79,9 @@ class Plan:
 
     def transformed(self, matrix: ArrayLike) -> "Plan":
         to_rows = np.transpose(matrix)
-        return Plan([each @ to_rows for each in self.floors], [each @ to_rows for each in self.solids])
+        return Plan(
+            [each @ to_rows for each in self.floors], [each @ to_rows for each in self.solids]
+        )
 
     def rasterise(self) -> OccupancyGrid:
         corners = np.concatenate(self.floors) / RESOLUTION

@@ -11,7 +11,8 @@ namespace daslam {
 
 class Batch {
  public:
-  Batch(const std::vector<std::shared_ptr<Rollout>>& rollouts, int threads) : rollouts_(rollouts.size()), pool_(threads) {
+  Batch(const std::vector<std::shared_ptr<Rollout>>& rollouts, int threads)
+      : rollouts_(rollouts.size()), pool_(threads) {
     for (int i = 0; i < size(); ++i) replace(i, rollouts[i]);
   }
 

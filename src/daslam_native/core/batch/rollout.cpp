@@ -4,10 +4,11 @@
 
 namespace daslam {
 
-Rollout::Rollout(std::shared_ptr<const Arena> arena, const SensorModel& sensors, const SlamConfig& slam,
-                 const Pose& start, std::uint64_t seed, bool is_recording)
+Rollout::Rollout(std::shared_ptr<const Arena> arena, const SensorModel& sensors,
+                 const SlamConfig& slam, const Pose& start, std::uint64_t seed, bool is_recording)
     : simulator_(std::move(arena), sensors, start, seed),
-      belief_(std::make_shared<Belief>(simulator_.arena().robot(), slam, simulator_.time(), simulator_.odometry(), simulator_.scan())),
+      belief_(std::make_shared<Belief>(simulator_.arena().robot(), slam, simulator_.time(),
+                                       simulator_.odometry(), simulator_.scan())),
       is_recording_(is_recording) {
   take_sample({});
 }
@@ -21,7 +22,8 @@ Spent Rollout::step_velocity(const Velocity& wanted, bool is_shielded) {
   const double path_before = simulator_.path();
   simulator_.step(command);
   collisions_ += simulator_.collided();
-  belief_->observe(simulator_.time(), simulator_.odometry(), simulator_.has_new_scan() ? &simulator_.scan() : nullptr);
+  belief_->observe(simulator_.time(), simulator_.odometry(),
+                   simulator_.has_new_scan() ? &simulator_.scan() : nullptr);
   take_sample(command);
   return {simulator_.path() - path_before, kStepSeconds, simulator_.collided()};
 }
@@ -34,8 +36,10 @@ Spent Rollout::step_goal(const Goal& goal, double max_seconds) {
     const Spent step = step_velocity(command, true);
     total.metres += step.metres, total.seconds += step.seconds, total.collided = step.collided;
     command = navigator.drive(*belief_);
-  } while (navigator.status() == GoalStatus::kDriving && !total.collided && total.seconds + 1e-6 < max_seconds);
-  total.status = navigator.status() == GoalStatus::kDriving ? GoalStatus::kInterrupted : navigator.status();
+  } while (navigator.status() == GoalStatus::kDriving && !total.collided &&
+           total.seconds + 1e-6 < max_seconds);
+  total.status =
+      navigator.status() == GoalStatus::kDriving ? GoalStatus::kInterrupted : navigator.status();
   return total;
 }
 

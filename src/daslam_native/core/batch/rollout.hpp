@@ -43,7 +43,9 @@ class Rollout {
   const Milestone& reached_99() const { return reached_99_; }
   int collisions() const { return collisions_; }
   int shield_interventions() const { return shield_interventions_; }
-  double mean_d_optimality() const { return d_optimality_sum_ / static_cast<double>(sample_count_); }
+  double mean_d_optimality() const {
+    return d_optimality_sum_ / static_cast<double>(sample_count_);
+  }
 
  private:
   void take_sample(const Velocity& command);

@@ -53,7 +53,8 @@ void WorkerPool::take_jobs() {
       (*job_)(index);
     } catch (...) {
       const std::lock_guard lock(mutex_);
-      if (!failure_ || index < failed_job_) failure_ = std::current_exception(), failed_job_ = index;
+      if (!failure_ || index < failed_job_)
+        failure_ = std::current_exception(), failed_job_ = index;
     }
   }
 }

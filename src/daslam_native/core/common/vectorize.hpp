@@ -21,9 +21,9 @@ inline float bearing_in_turns(float x, float y, float zero) {
   const float ax = std::abs(x), ay = std::abs(y);
   const float t = std::min(ax, ay) / (std::max(ax, ay) + 1e-20f), t2 = t * t;
   // Abramowitz and Stegun, 4.4.47
-  float turns = t * 0.15915494f *
-                (0.9998660f +
-                 t2 * (-0.3302995f + t2 * (0.1801410f + t2 * (-0.0851330f + t2 * 0.0208351f))));
+  float turns =
+      t * 0.15915494f *
+      (0.9998660f + t2 * (-0.3302995f + t2 * (0.1801410f + t2 * (-0.0851330f + t2 * 0.0208351f))));
   turns = ay > ax ? 0.25f - turns : turns;
   turns = x < 0 ? 0.5f - turns : turns;
   turns = (y < 0 ? 1.0f - turns : turns) - zero;

@@ -45,7 +45,8 @@ std::vector<Frontier> find_frontiers(const Terrain& terrain, const BitGrid& with
   remaining.for_each([&](Cell seed) {
     if (!remaining.has(seed)) return;
     Frontier frontier = take_group(remaining, seed);
-    if (hides_at_least(terrain, frontier, wanted, scratch)) frontiers.push_back(std::move(frontier));
+    if (hides_at_least(terrain, frontier, wanted, scratch))
+      frontiers.push_back(std::move(frontier));
   });
   return frontiers;
 }
@@ -56,7 +57,8 @@ double estimate_completeness(const Terrain& terrain, const std::vector<Frontier>
   BitGrid hidden(terrain.frame());
   for (const Frontier& frontier : frontiers)
     for (const Cell cell : frontier.cells) hidden.add(cell);
-  hidden.spread(terrain.unknown(), static_cast<int>(Terrain::kUnknownDepth / terrain.frame().resolution));
+  hidden.spread(terrain.unknown(),
+                static_cast<int>(Terrain::kUnknownDepth / terrain.frame().resolution));
   return floor / (floor + static_cast<double>(hidden.count()));
 }
 

@@ -57,7 +57,9 @@ struct GridView {
   GridFrame frame;
   const std::int8_t* cells = nullptr;
 
-  std::int8_t at(Cell cell) const { return frame.contains(cell) ? cells[frame.index(cell)] : kUnknown; }
+  std::int8_t at(Cell cell) const {
+    return frame.contains(cell) ? cells[frame.index(cell)] : kUnknown;
+  }
 };
 
 }  // namespace daslam

@@ -49,7 +49,8 @@ double pose_entropy(const Matrix3& covariance) {
 CellHistogram::CellHistogram(const GridView& grid) {
   const auto* cells = reinterpret_cast<const std::uint8_t*>(grid.cells);
   const std::size_t size = grid.frame.size();
-  for (std::size_t i = count_whole_runs(cells, size, counts_.data()); i < size; ++i) ++counts_[cells[i]];
+  for (std::size_t i = count_whole_runs(cells, size, counts_.data()); i < size; ++i)
+    ++counts_[cells[i]];
 }
 
 std::int64_t CellHistogram::count(int first, int end) const {
@@ -76,7 +77,8 @@ float distance_to_unknown(const GridView& grid, const Point& from, double bearin
   const double step_length = step.norm() * grid.frame.resolution;
   Point at = grid.frame.in_cells(from);
   for (double distance = 0; distance < range; distance += step_length, at += step) {
-    const bool inside = at.minCoeff() >= 0 && at.x() < grid.frame.width && at.y() < grid.frame.height;
+    const bool inside =
+        at.minCoeff() >= 0 && at.x() < grid.frame.width && at.y() < grid.frame.height;
     const std::int8_t value =
         inside ? grid.cells[grid.frame.index({static_cast<int>(at.x()), static_cast<int>(at.y())})]
                : kUnknown;

@@ -19,7 +19,9 @@ class CellHistogram {
   CellHistogram() = default;
   explicit CellHistogram(const GridView& grid);
 
-  void add(std::int8_t value, std::int64_t cells) { counts_[static_cast<std::uint8_t>(value)] += cells; }
+  void add(std::int8_t value, std::int64_t cells) {
+    counts_[static_cast<std::uint8_t>(value)] += cells;
+  }
 
   std::int64_t known() const { return count(0, 128); }
   std::int64_t free() const { return count(0, 50); }

@@ -109,7 +109,8 @@ void OccupancyMap::grow_to_hold(const TileBox& needed) {
   });
   const Cell shift{(box_.low.x - box.low.x) * kTile, (box_.low.y - box.low.y) * kTile};
   for (int y = 0; y < frame_.height; ++y)
-    std::copy_n(&(*cells_)[frame_.index({0, y})], frame_.width, &(*cells)[frame.index(shift + Cell{0, y})]);
+    std::copy_n(&(*cells_)[frame_.index({0, y})], frame_.width,
+                &(*cells)[frame.index(shift + Cell{0, y})]);
 
   histogram_.add(kUnknown, static_cast<std::int64_t>(frame.size() - frame_.size()));
   is_changed_.assign(frame.size() / (kTile * kTile), false);

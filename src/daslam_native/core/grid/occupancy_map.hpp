@@ -31,7 +31,8 @@ class OccupancyMap {
   void add_to_tile(Cell tile, TileBits hits, TileBits misses, int sign);
   void grow_to_hold(const TileBox& box);
 
-  // Tiles are numbered from the map frame's origin, so growth moves no cell and rounds nothing anew.
+  // Tiles are numbered from the map frame's origin, so growth moves no cell and rounds nothing
+  // anew.
   TileBox box_{{0, 0}, {-1, -1}};
   GridFrame frame_;
   struct Evidence {

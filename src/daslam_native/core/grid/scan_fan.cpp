@@ -78,7 +78,8 @@ ScanFan::ScanFan(const Scan& scan, const Pose& sensor, double resolution, float 
   for (int block = 0; block < blocks; ++block) {
     const float* first = &reach_[block * kBlock];
     float least = first[0], most = first[0];
-    for (int i = 1; i <= kBlock; ++i) least = std::min(least, first[i]), most = std::max(most, first[i]);
+    for (int i = 1; i <= kBlock; ++i)
+      least = std::min(least, first[i]), most = std::max(most, first[i]);
     block_least_[block] = least, block_most_[block] = most;
   }
 }

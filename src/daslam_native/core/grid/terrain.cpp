@@ -31,7 +31,9 @@ void Terrain::reshape(const GridFrame& grid_frame) {
   const double resolution = grid_frame.resolution;
   grid_frame_ = grid_frame;
   padding_ = static_cast<int>(kUnknownDepth / resolution) / kTile + 1;
-  const auto padded = [&](int cells) { return ((cells + kTile - 1) / kTile + 2 * padding_) * kTile; };
+  const auto padded = [&](int cells) {
+    return ((cells + kTile - 1) / kTile + 2 * padding_) * kTile;
+  };
   frame_ = {padded(grid_frame.width), padded(grid_frame.height), resolution,
             grid_frame.origin - Point::Constant(padding_ * kTile * resolution)};
   frame_.validate();
@@ -49,7 +51,8 @@ void Terrain::reshape(const GridFrame& grid_frame) {
   kernel_.clear();
   for (int y = -half; y <= half; ++y)
     for (int x = -half; x <= half; ++x) {
-      const double cells = std::hypot(std::max(std::abs(x) - 0.5, 0.0), std::max(std::abs(y) - 0.5, 0.0));
+      const double cells =
+          std::hypot(std::max(std::abs(x) - 0.5, 0.0), std::max(std::abs(y) - 0.5, 0.0));
       kernel_.push_back(in_clearance_steps(std::min(cells * resolution, cap)));
     }
 }

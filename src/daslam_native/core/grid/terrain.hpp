@@ -62,8 +62,8 @@ class Terrain {
 
   double needed_clearance_;
   GridFrame grid_frame_, frame_;
-  int padding_ = 0;  // tiles
-  int reach_ = 0;    // cells that an obstacle lowers the clearance of, each way
+  int padding_ = 0;                   // tiles
+  int reach_ = 0;                     // cells that an obstacle lowers the clearance of, each way
   std::vector<std::uint8_t> kernel_;  // clearance by offset from an obstacle
   BitGrid free_, occupied_, unknown_, extra_, trail_, passable_;
   std::vector<std::uint8_t> clearance_;

@@ -13,7 +13,8 @@ constexpr double kMarkSeconds = 120;
 
 }  // namespace
 
-Belief::Belief(const RobotModel& robot, const SlamConfig& config, double time, const Pose& odometry, const Scan& scan)
+Belief::Belief(const RobotModel& robot, const SlamConfig& config, double time, const Pose& odometry,
+               const Scan& scan)
     : robot_(robot),
       time_(time),
       scan_(scan),
@@ -37,7 +38,8 @@ void Belief::observe(double time, const Pose& odometry, const Scan* scan) {
 
 void Belief::adopt_map(const GridView& grid, const Pose& pose) {
   require_sane(pose);
-  auto cells = std::make_shared<std::vector<std::int8_t>>(grid.cells, grid.cells + grid.frame.size());
+  auto cells =
+      std::make_shared<std::vector<std::int8_t>>(grid.cells, grid.cells + grid.frame.size());
   outside_ = OutsideMap{grid.frame, std::move(cells), CellHistogram(grid), {}};
   adopt_pose(pose);
 }
@@ -51,7 +53,8 @@ void Belief::adopt_pose(const Pose& pose) {
 void Belief::mark_near_obstacles() {
   const Pose here = pose();
   for (const Eigen::Vector2f& point : near_obstacles_.points())
-    if (point.norm() < robot_.radius + kMarkReach) marks_.push_back(here * Point(point.cast<double>()));
+    if (point.norm() < robot_.radius + kMarkReach)
+      marks_.push_back(here * Point(point.cast<double>()));
   marks_expire_ = time_ + kMarkSeconds;
   marks_changed_ = true;
 }
@@ -72,7 +75,8 @@ const Terrain& Belief::terrain() {
     is_new = !(terrain_.frame() == old_frame), changed = !tiles.empty();
   }
   if (!marks_.empty() && time_ > marks_expire_) marks_.clear(), marks_changed_ = true;
-  if (std::exchange(marks_changed_, false) || is_new) terrain_.set_extra_obstacles(marks_), changed = true;
+  if (std::exchange(marks_changed_, false) || is_new)
+    terrain_.set_extra_obstacles(marks_), changed = true;
   if (update_trail(is_new) || changed) {
     terrain_.refresh();
     ++terrain_revision_;

@@ -14,7 +14,8 @@ namespace daslam {
 
 class Belief {
  public:
-  Belief(const RobotModel& robot, const SlamConfig& config, double time, const Pose& odometry, const Scan& scan);
+  Belief(const RobotModel& robot, const SlamConfig& config, double time, const Pose& odometry,
+         const Scan& scan);
 
   // `scan`, if any, was taken at `odometry`.
   void observe(double time, const Pose& odometry, const Scan* scan);
@@ -33,14 +34,24 @@ class Belief {
   const Slam& slam() const { return slam_; }
 
   // In the grid's frame.
-  Pose in_map(const Pose& slam_pose) const { return outside_ ? outside_->from_slam * slam_pose : slam_pose; }
+  Pose in_map(const Pose& slam_pose) const {
+    return outside_ ? outside_->from_slam * slam_pose : slam_pose;
+  }
   Pose pose() const { return in_map(slam_.pose()); }
-  Matrix3 covariance() const { return outside_ ? rotated(slam_.covariance(), outside_->from_slam.yaw) : slam_.covariance(); }
+  Matrix3 covariance() const {
+    return outside_ ? rotated(slam_.covariance(), outside_->from_slam.yaw) : slam_.covariance();
+  }
 
   GridView grid() const;
-  std::shared_ptr<const std::vector<std::int8_t>> grid_storage() const { return outside_ ? outside_->cells : slam_.map().storage(); }
-  const CellHistogram& histogram() const { return outside_ ? outside_->histogram : slam_.map().histogram(); }
-  double known_area() const { return static_cast<double>(histogram().known()) * grid().frame.cell_area(); }
+  std::shared_ptr<const std::vector<std::int8_t>> grid_storage() const {
+    return outside_ ? outside_->cells : slam_.map().storage();
+  }
+  const CellHistogram& histogram() const {
+    return outside_ ? outside_->histogram : slam_.map().histogram();
+  }
+  double known_area() const {
+    return static_cast<double>(histogram().known()) * grid().frame.cell_area();
+  }
 
   // These are worked out when asked for, from the tiles that have changed.
   const Terrain& terrain();

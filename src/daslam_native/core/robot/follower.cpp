@@ -21,7 +21,8 @@ bool is_straight_run(const Terrain& terrain, const Point& from, const Point& to)
   const int steps = static_cast<int>((to - from).norm() / terrain.frame().resolution);
   // The robot's own cell and the next may be tighter than the planner likes.
   for (int step = 2; step < steps; ++step)
-    if (!terrain.passable().has(terrain.frame().cell_at(from + (to - from) * step / steps))) return false;
+    if (!terrain.passable().has(terrain.frame().cell_at(from + (to - from) * step / steps)))
+      return false;
   return true;
 }
 
@@ -32,16 +33,20 @@ std::optional<Aim> choose_aim(const Path& path, std::size_t next, Belief& belief
     const auto cells = static_cast<std::size_t>(metres / terrain.frame().resolution);
     return path.points[std::min(next + cells, path.points.size() - 1)];
   };
-  const auto heading_to = [&](const Point& target) { return wrap_angle(std::atan2(target.y() - pose.y, target.x() - pose.x) - pose.yaw); };
+  const auto heading_to = [&](const Point& target) {
+    return wrap_angle(std::atan2(target.y() - pose.y, target.x() - pose.x) - pose.yaw);
+  };
   const auto is_clear = [&](double heading, double margin, double distance) {
-    return belief.near_obstacles().free_distance(heading, belief.robot().radius + margin) >= distance;
+    return belief.near_obstacles().free_distance(heading, belief.robot().radius + margin) >=
+           distance;
   };
 
   for (const double margin : kMargins)
     for (const double look_ahead : kLookAheads) {
       const Point target = point_after(look_ahead);
       const double heading = heading_to(target);
-      if (is_clear(heading, margin, (target - pose.position()).norm()) && is_straight_run(terrain, pose.position(), target))
+      if (is_clear(heading, margin, (target - pose.position()).norm()) &&
+          is_straight_run(terrain, pose.position(), target))
         return Aim{heading, margin};
     }
   // The map and the scan disagree by a little: feel for a way that leads roughly along the path.
@@ -60,7 +65,8 @@ Velocity follow(const Path& path, std::size_t next, Belief& belief) {
   if (!aim) return {};
   const RobotModel& robot = belief.robot();
   const double off_course = std::abs(aim->heading);
-  const double turn = std::min({kTurnGain * off_course, kFastestTurn, std::sqrt(robot.max_turn_acceleration * off_course)});
+  const double turn = std::min(
+      {kTurnGain * off_course, kFastestTurn, std::sqrt(robot.max_turn_acceleration * off_course)});
   const double tolerance = aim->margin == kMargins[0] ? kTurnOnSpot : kTurnOnSpot / 2;
   const double to_go = (path.points.back() - belief.pose().position()).norm();
   const double speed = std::min(robot.max_speed, std::sqrt(robot.max_acceleration * to_go)) *

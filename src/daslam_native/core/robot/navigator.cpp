@@ -25,7 +25,8 @@ Navigator::Navigator(const Goal& goal) : goal_(goal) {
 
 Velocity Navigator::drive(Belief& belief) {
   if (status_ == GoalStatus::kDriving) status_ = update(belief);
-  return status_ == GoalStatus::kDriving && !arrival_time_ ? follow(path_, next_, belief) : Velocity{};
+  return status_ == GoalStatus::kDriving && !arrival_time_ ? follow(path_, next_, belief)
+                                                           : Velocity{};
 }
 
 GoalStatus Navigator::update(Belief& belief) {
@@ -45,10 +46,12 @@ GoalStatus Navigator::update(Belief& belief) {
     if (goal_.is_frontier && !is_beside_frontier(terrain)) return GoalStatus::kObsolete;
     if (!is_path_open(terrain) && !replan(belief)) return GoalStatus::kUnreachable;
   }
-  if (!arrival_time_ && next_ + 5 >= path_.points.size() && (path_.points.back() - position).norm() < kArrived)
+  if (!arrival_time_ && next_ + 5 >= path_.points.size() &&
+      (path_.points.back() - position).norm() < kArrived)
     arrival_time_ = time;
   if (arrival_time_)
-    return goal_.is_frontier && time < *arrival_time_ + kLookSeconds ? GoalStatus::kDriving : GoalStatus::kReached;
+    return goal_.is_frontier && time < *arrival_time_ + kLookSeconds ? GoalStatus::kDriving
+                                                                     : GoalStatus::kReached;
   if (driven_ >= goal_.max_distance) return GoalStatus::kInterrupted;
   if (time > deadline_) return GoalStatus::kBlocked;
 
@@ -58,7 +61,8 @@ GoalStatus Navigator::update(Belief& belief) {
     if (++times_stuck_ >= kMostTimesStuck) return GoalStatus::kBlocked;
     belief.mark_near_obstacles();
   }
-  if ((is_stuck || (path_.points[next_] - position).norm() > kStrayed + robot.radius) && !replan(belief))
+  if ((is_stuck || (path_.points[next_] - position).norm() > kStrayed + robot.radius) &&
+      !replan(belief))
     return GoalStatus::kBlocked;
   return GoalStatus::kDriving;
 }
@@ -66,15 +70,17 @@ GoalStatus Navigator::update(Belief& belief) {
 bool Navigator::replan(Belief& belief) {
   const Terrain& terrain = belief.terrain();
   const bool fits = terrain.passable().has(terrain.frame().cell_at(goal_.position));
-  std::optional<Path> path = plan_to(terrain, belief.pose().position(), goal_.position, fits ? kGoalTolerance : kWallTolerance);
+  std::optional<Path> path = plan_to(terrain, belief.pose().position(), goal_.position,
+                                     fits ? kGoalTolerance : kWallTolerance);
   if (!path) return false;
   path_ = std::move(*path), next_ = 0, progress_time_ = belief.time();
   return true;
 }
 
 bool Navigator::is_path_open(const Terrain& terrain) const {
-  return std::all_of(path_.points.begin() + static_cast<std::ptrdiff_t>(next_), path_.points.end(),
-                     [&](const Point& point) { return terrain.passable().has(terrain.frame().cell_at(point)); });
+  return std::all_of(
+      path_.points.begin() + static_cast<std::ptrdiff_t>(next_), path_.points.end(),
+      [&](const Point& point) { return terrain.passable().has(terrain.frame().cell_at(point)); });
 }
 
 bool Navigator::is_beside_frontier(const Terrain& terrain) const {
@@ -84,13 +90,17 @@ bool Navigator::is_beside_frontier(const Terrain& terrain) const {
   TileBox{tile_of(frame.cell_at(goal_.position - Point::Constant(reach))),
           tile_of(frame.cell_at(goal_.position + Point::Constant(reach)))}
       .for_each([&](Cell tile) {
-        for_each_cell(tile, terrain.frontier(tile), [&](Cell cell) { found |= (frame.centre(cell) - goal_.position).norm() <= reach; });
+        for_each_cell(tile, terrain.frontier(tile), [&](Cell cell) {
+          found |= (frame.centre(cell) - goal_.position).norm() <= reach;
+        });
       });
   return found;
 }
 
 void Navigator::advance_along_path(const Point& position, double time) {
-  const auto distance_to = [&](std::size_t i) { return (path_.points[i] - position).squaredNorm(); };
+  const auto distance_to = [&](std::size_t i) {
+    return (path_.points[i] - position).squaredNorm();
+  };
   // A few points ahead, to follow a cut corner, but not so far as to jump round a wall's end.
   for (std::size_t i = next_ + 1; i < std::min(next_ + 5, path_.points.size()); ++i)
     if (distance_to(i) < distance_to(next_)) next_ = i, progress_time_ = time;

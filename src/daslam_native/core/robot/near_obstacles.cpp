@@ -30,7 +30,8 @@ void NearObstacles::add_scan(const Scan& scan) {
     if (ray.squaredNorm() > square(lidar.range_min + 0.05f)) return true;
     // A beam that returns from farther off has passed through the place.
     const int beam = static_cast<int>(bearing_in_turns(ray.x(), ray.y(), zero) * beams_per_turn);
-    return beam < lidar.beams && scan.clear_range(beam) > 0 && scan.clear_range((beam + 1) % lidar.beams) > 0;
+    return beam < lidar.beams && scan.clear_range(beam) > 0 &&
+           scan.clear_range((beam + 1) % lidar.beams) > 0;
   };
   points_.erase(std::remove_if(points_.begin(), points_.end(), is_in_view), points_.end());
   if (points_.size() > kMostRemembered) {
@@ -47,7 +48,8 @@ void NearObstacles::add_scan(const Scan& scan) {
     } else if (!scan.is_hit(beam)) {
       continue;
     }
-    points_.push_back(mount + turn * Eigen::Vector2f(range * lidar.cos[beam], range * lidar.sin[beam]));
+    points_.push_back(mount +
+                      turn * Eigen::Vector2f(range * lidar.cos[beam], range * lidar.sin[beam]));
   }
 }
 
@@ -58,7 +60,8 @@ double NearObstacles::free_distance(double heading, double radius) const {
   for (const Eigen::Vector2f& point : points_) {
     const float ahead = c * point.x() + s * point.y(), aside = c * point.y() - s * point.x();
     const float half_chord_squared = radius_squared - aside * aside;
-    if (half_chord_squared > 0 && ahead > 0) least = std::min(least, ahead - std::sqrt(half_chord_squared));
+    if (half_chord_squared > 0 && ahead > 0)
+      least = std::min(least, ahead - std::sqrt(half_chord_squared));
   }
   return std::max(least, 0.0f);
 }

@@ -22,7 +22,8 @@ struct Scratch {
   static constexpr std::uint8_t kStart = 8;
 
   void begin(std::size_t cells) {
-    if (++search == 0 || entries.size() < cells) entries.assign(std::max(cells, entries.size()), {}), search = 1;
+    if (++search == 0 || entries.size() < cells)
+      entries.assign(std::max(cells, entries.size()), {}), search = 1;
     for (std::vector<Cell>& bucket : buckets) bucket.clear();
   }
 
@@ -42,14 +43,16 @@ std::array<int, 256> penalties_by_clearance(const Terrain& terrain) {
   std::array<int, 256> penalties;
   for (int clearance = 0; clearance < 256; ++clearance) {
     const double spare = clearance * Terrain::kClearanceStep - terrain.needed_clearance();
-    penalties[clearance] = static_cast<int>(kTightestPenalty * std::min(square(std::max(1 - spare / kComfort, 0.0)), 2.0));
+    penalties[clearance] = static_cast<int>(
+        kTightestPenalty * std::min(square(std::max(1 - spare / kComfort, 0.0)), 2.0));
   }
   return penalties;
 }
 
 // A* with a ring of buckets for its queue (Dial, 1969).
 template <typename IsGoal, typename Heuristic>
-std::optional<Path> search(const Terrain& terrain, const Point& start, IsGoal is_goal, Heuristic heuristic) {
+std::optional<Path> search(const Terrain& terrain, const Point& start, IsGoal is_goal,
+                           Heuristic heuristic) {
   const GridFrame& frame = terrain.frame();
   const BitGrid& passable = terrain.passable();
   const std::array<int, 256> penalties = penalties_by_clearance(terrain);
@@ -84,7 +87,8 @@ std::optional<Path> search(const Terrain& terrain, const Point& start, IsGoal is
     entry.is_settled = true;
     if (is_goal(cell)) {
       Path path{{frame.centre(cell)}};
-      for (int arrival; (arrival = scratch.entries[frame.index(cell)].arrival) != Scratch::kStart;) {
+      for (int arrival;
+           (arrival = scratch.entries[frame.index(cell)].arrival) != Scratch::kStart;) {
         cell = {cell.x - step_of(arrival).x, cell.y - step_of(arrival).y};
         path.points.push_back(frame.centre(cell));
       }
@@ -94,7 +98,8 @@ std::optional<Path> search(const Terrain& terrain, const Point& start, IsGoal is
     const std::uint32_t cost = entry.cost + penalties[terrain.clearance(cell)];
     bool is_open[4];
     for (int side = 0; side < 4; ++side)
-      if ((is_open[side] = passable.has(cell + kSides[side]))) offer(cell + kSides[side], cost + kStraight, side);
+      if ((is_open[side] = passable.has(cell + kSides[side])))
+        offer(cell + kSides[side], cost + kStraight, side);
     for (int corner = 0; corner < 4; ++corner)
       if ((is_open[corner] || is_open[(corner + 1) % 4]) && passable.has(cell + kCorners[corner]))
         offer(cell + kCorners[corner], cost + kDiagonal, corner + 4);
@@ -110,25 +115,31 @@ double Path::length() const {
   return total;
 }
 
-std::optional<Path> plan_to(const Terrain& terrain, const Point& start, const Point& goal, double tolerance) {
+std::optional<Path> plan_to(const Terrain& terrain, const Point& start, const Point& goal,
+                            double tolerance) {
   const GridFrame& frame = terrain.frame();
   const Cell target = frame.cell_at(goal);
   if (!frame.contains(target)) return std::nullopt;
   const double reach_squared = square(tolerance / frame.resolution);
   return search(
       terrain, start,
-      [&](Cell cell) { return square<double>(cell.x - target.x) + square<double>(cell.y - target.y) <= reach_squared; },
+      [&](Cell cell) {
+        return square<double>(cell.x - target.x) + square<double>(cell.y - target.y) <=
+               reach_squared;
+      },
       [&](Cell cell) {
         const int dx = std::abs(cell.x - target.x), dy = std::abs(cell.y - target.y);
         return kStraight * std::max(dx, dy) + (kDiagonal - kStraight) * std::min(dx, dy);
       });
 }
 
-std::optional<Path> plan_to_nearest(const Terrain& terrain, const Point& start, const std::vector<Point>& targets) {
+std::optional<Path> plan_to_nearest(const Terrain& terrain, const Point& start,
+                                    const std::vector<Point>& targets) {
   if (targets.empty()) return std::nullopt;
   BitGrid goals(terrain.frame());
   for (const Point& target : targets)
-    if (const Cell cell = terrain.frame().cell_at(target); terrain.frame().contains(cell)) goals.add(cell);
+    if (const Cell cell = terrain.frame().cell_at(target); terrain.frame().contains(cell))
+      goals.add(cell);
   return search(terrain, start, [&](Cell cell) { return goals.has(cell); }, [](Cell) { return 0; });
 }
 

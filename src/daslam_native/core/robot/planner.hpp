@@ -15,9 +15,11 @@ struct Path {
 };
 
 // To a passable cell within `tolerance` metres of `goal`.
-std::optional<Path> plan_to(const Terrain& terrain, const Point& start, const Point& goal, double tolerance);
+std::optional<Path> plan_to(const Terrain& terrain, const Point& start, const Point& goal,
+                            double tolerance);
 
 // To whichever target lies in the passable cell that is nearest by path.
-std::optional<Path> plan_to_nearest(const Terrain& terrain, const Point& start, const std::vector<Point>& targets);
+std::optional<Path> plan_to_nearest(const Terrain& terrain, const Point& start,
+                                    const std::vector<Point>& targets);
 
 }  // namespace daslam

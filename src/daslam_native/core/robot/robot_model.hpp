@@ -22,7 +22,8 @@ struct RobotModel {
     require(radius >= 0.03 && radius <= 1, "a robot's radius must be 0.03 to 1 m");
     require(half_track >= 0 && half_track <= 1, "a robot's half_track must be 0 to 1 m");
     for (const double limit : {max_speed, max_turn_rate, max_acceleration, max_turn_acceleration})
-      require(limit > 0 && limit <= 100, "a robot's speed and acceleration limits must be 0 to 100");
+      require(limit > 0 && limit <= 100,
+              "a robot's speed and acceleration limits must be 0 to 100");
   }
 
   // The nearest velocity that the wheels can give. Turning has the first call on them.

@@ -24,11 +24,13 @@ Velocity shield(const Velocity& command, const RobotModel& robot, const NearObst
   const double heading = wanted.linear > 0 ? 0 : kPi;
   const double seconds = kReaction + std::abs(wanted.linear) / (2 * robot.max_acceleration);
   const double radius = robot.radius + kShieldMargin;
-  const double room = std::min(obstacles.free_distance(heading, radius),
-                               obstacles.free_distance(heading + wanted.angular * seconds / 2, radius));
+  const double room =
+      std::min(obstacles.free_distance(heading, radius),
+               obstacles.free_distance(heading + wanted.angular * seconds / 2, radius));
   if (room >= stopping_distance(std::abs(wanted.linear), robot)) return wanted;
   const double lag = robot.max_acceleration * kReaction;
-  const double safe = std::sqrt(lag * lag + 2 * robot.max_acceleration * std::max(room - kStoppingGap, 0.0)) - lag;
+  const double safe =
+      std::sqrt(lag * lag + 2 * robot.max_acceleration * std::max(room - kStoppingGap, 0.0)) - lag;
   return {std::copysign(std::max(safe, 0.0), wanted.linear), wanted.angular};
 }
 

@@ -8,7 +8,8 @@ Arena::Arena(std::shared_ptr<const World> world, const RobotModel& robot,
              std::shared_ptr<const Lidar> lidar, const Point& start)
     : world_(std::move(world)), robot_(robot), lidar_(std::move(lidar)) {
   robot_.validate();
-  require(lidar_->mount.position().norm() < robot_.radius, "the lidar must be inside the footprint");
+  require(lidar_->mount.position().norm() < robot_.radius,
+          "the lidar must be inside the footprint");
   require_sane({start.x(), start.y(), 0});
   require(!world_->collides(start, robot_.radius), "the robot does not fit at the start");
   find_reachable(start);
@@ -68,7 +69,9 @@ void Arena::find_observable() {
   const int nook_reach = static_cast<int>(2 * robot_.radius / frame.resolution) / kTile + 1;
   rim.for_each([&](Cell cell) {
     TileBits nooks = 0;
-    tiles_around(tile_of(cell), nook_reach).for_each([&](Cell tile) { nooks |= unseen.tile(tile); });
+    tiles_around(tile_of(cell), nook_reach).for_each([&](Cell tile) {
+      nooks |= unseen.tile(tile);
+    });
     if (nooks) look_from(cell);
   });
 

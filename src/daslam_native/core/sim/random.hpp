@@ -38,7 +38,8 @@ inline float bell_noise(std::uint32_t counter) {
   h = (h ^ (h >> 13)) * 0xc2b2ae35u;
   h ^= h >> 16;
   const std::uint32_t pairs = (h & 0x00ff00ffu) + (h >> 8 & 0x00ff00ffu);
-  return static_cast<float>(static_cast<int>((pairs & 0xffffu) + (pairs >> 16)) - 510) * (1 / 147.8f);
+  return static_cast<float>(static_cast<int>((pairs & 0xffffu) + (pairs >> 16)) - 510) *
+         (1 / 147.8f);
 }
 
 }  // namespace daslam

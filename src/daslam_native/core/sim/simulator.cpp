@@ -36,13 +36,16 @@ Simulator::Simulator(std::shared_ptr<const Arena> arena, const SensorModel& sens
       random_(seed),
       scan_{arena_->lidar(), std::vector<float>(arena_->lidar()->beams)},
       unseen_(arena_->observable()) {
-  require(sensors.scan_rate >= 1 && sensors.scan_rate <= 1 / kStepSeconds, "scan_rate must be 1 to 10 Hz");
-  for (const double size : {sensors.range_sigma, sensors.distance_scale_error, sensors.turn_scale_error,
-                            sensors.heading_drift, sensors.distance_noise, sensors.heading_noise, sensors.turn_noise})
+  require(sensors.scan_rate >= 1 && sensors.scan_rate <= 1 / kStepSeconds,
+          "scan_rate must be 1 to 10 Hz");
+  for (const double size :
+       {sensors.range_sigma, sensors.distance_scale_error, sensors.turn_scale_error,
+        sensors.heading_drift, sensors.distance_noise, sensors.heading_noise, sensors.turn_noise})
     require(size >= 0 && size <= 0.5, "sensor noise and drift must be 0 to 0.5");
   require_sane(start);
   const World& world = arena_->world();
-  require(!world.collides(start.position(), arena_->robot().radius), "the robot does not fit at the start");
+  require(!world.collides(start.position(), arena_->robot().radius),
+          "the robot does not fit at the start");
   require(arena_->reachable().has(world.frame().cell_at(start.position())),
           "the start is not on the arena's reachable floor");
   pose_ = odometry_ = start + Vector3::Zero();
@@ -58,7 +61,8 @@ Simulator::Simulator(std::shared_ptr<const Arena> arena, const SensorModel& sens
 }
 
 void Simulator::step(const Velocity& command) {
-  require(std::isfinite(command.linear) && std::isfinite(command.angular), "a velocity must be finite");
+  require(std::isfinite(command.linear) && std::isfinite(command.angular),
+          "a velocity must be finite");
   move(arena_->robot().limited(command));
   ++steps_;
   has_new_scan_ = time() * sensors_.scan_rate + 1e-6 >= static_cast<double>(scans_);
@@ -89,7 +93,8 @@ void Simulator::move(const Velocity& command) {
   const double turn_sigma = std::sqrt(square(sensors_.heading_noise) * std::abs(distance) +
                                       square(sensors_.turn_noise) * std::abs(turn));
   const double sensed_distance = distance * distance_scale_ + distance_sigma * random_.gaussian();
-  const double sensed_turn = turn * turn_scale_ + distance * heading_drift_ + turn_sigma * random_.gaussian();
+  const double sensed_turn =
+      turn * turn_scale_ + distance * heading_drift_ + turn_sigma * random_.gaussian();
   odometry_ = along_arc(odometry_, sensed_distance, sensed_turn);
 }
 

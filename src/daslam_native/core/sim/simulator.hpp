@@ -43,7 +43,9 @@ class Simulator {
   double path() const { return path_; }
   bool collided() const { return collided_; }  // in the last step
   const BitGrid& unseen() const { return unseen_; }
-  double swept_area() const { return static_cast<double>(swept_cells_) * arena_->world().frame().cell_area(); }
+  double swept_area() const {
+    return static_cast<double>(swept_cells_) * arena_->world().frame().cell_area();
+  }
   double completeness() const { return swept_area() / arena_->observable_area(); }
 
  private:

@@ -24,8 +24,9 @@ struct VisibleFaces {
 
 // Like a depth buffer: each face lowers the range of the beams between its ends. Faces that meet
 // share the same floats there, so no beam slips between them.
-DASLAM_VECTORIZED void rasterise(VisibleFaces& faces, const Lidar& lidar, double yaw, float resolution,
-                                 float* __restrict scratch, float* __restrict ranges) {
+DASLAM_VECTORIZED void rasterise(VisibleFaces& faces, const Lidar& lidar, double yaw,
+                                 float resolution, float* __restrict scratch,
+                                 float* __restrict ranges) {
   const int beams = lidar.beams, count = faces.count;
   const float c = static_cast<float>(std::cos(yaw)), s = static_cast<float>(std::sin(yaw));
   float *per_x = scratch, *per_y = scratch + beams;  // metres of beam per cell along each axis
@@ -38,10 +39,12 @@ DASLAM_VECTORIZED void rasterise(VisibleFaces& faces, const Lidar& lidar, double
 
   const float zero = in_turns(yaw + lidar.angle_min);
   const auto beams_per_turn = static_cast<float>(2 * kPi / lidar.angle_increment);
-  const float *x0 = faces.x0.data(), *y0 = faces.y0.data(), *x1 = faces.x1.data(), *y1 = faces.y1.data();
+  const float *x0 = faces.x0.data(), *y0 = faces.y0.data(), *x1 = faces.x1.data(),
+              *y1 = faces.y1.data();
   int *first = faces.first_beam.data(), *last = faces.last_beam.data();
   for (int i = 0; i < count; ++i) {
-    const float from = bearing_in_turns(x0[i], y0[i], zero), to = bearing_in_turns(x1[i], y1[i], zero);
+    const float from = bearing_in_turns(x0[i], y0[i], zero),
+                to = bearing_in_turns(x1[i], y1[i], zero);
     first[i] = static_cast<int>(from * beams_per_turn) + 1;
     // A face across the first beam is marked by a negative end.
     const int end = static_cast<int>(to * beams_per_turn) + 1;
@@ -126,29 +129,33 @@ void World::cast(const Lidar& lidar, const Pose& sensor, float* ranges) const {
     const Cell cell = frame_.cell_at(sensor.position() + Point::Constant(offset));
     return Cell{cell.x / kBlock, cell.y / kBlock};
   };
-  TileBox{block_at(-lidar.range_max), block_at(lidar.range_max)}.within(blocks_).for_each([&](Cell block) {
-    for (int side = 0; side < 4; ++side) {
-      const std::vector<Face>& faces = faces_[blocks_.index(block)][side];
-      visible.make_room(faces.size());
-      const int axis = side % 2;
-      const float outward = side < 2 ? 1.0f : -1.0f, level_at = at[axis], along_at = at[1 - axis];
-      const bool ascending = side == 0 || side == 3;
-      float* level0 = (axis ? visible.y0 : visible.x0).data();
-      float* level1 = (axis ? visible.y1 : visible.x1).data();
-      float* along0 = (axis ? visible.x0 : visible.y0).data();
-      float* along1 = (axis ? visible.x1 : visible.y1).data();
-      if (!ascending) std::swap(along0, along1);
-      int count = visible.count;
-      for (const Face& face : faces) {
-        const float level = face.level - level_at, from = face.from - along_at, to = face.to - along_at;
-        const float aside = std::max(std::max(from, -to), 0.0f);
-        level0[count] = level1[count] = level, along0[count] = from, along1[count] = to;
-        count += (level * outward > 1e-3f) & (level * level + aside * aside < reach * reach);
-      }
-      visible.count = count;
-    }
-  });
-  rasterise(visible, lidar, sensor.yaw, static_cast<float>(frame_.resolution), scratch.data(), ranges);
+  TileBox{block_at(-lidar.range_max), block_at(lidar.range_max)}.within(blocks_).for_each(
+      [&](Cell block) {
+        for (int side = 0; side < 4; ++side) {
+          const std::vector<Face>& faces = faces_[blocks_.index(block)][side];
+          visible.make_room(faces.size());
+          const int axis = side % 2;
+          const float outward = side < 2 ? 1.0f : -1.0f, level_at = at[axis],
+                      along_at = at[1 - axis];
+          const bool ascending = side == 0 || side == 3;
+          float* level0 = (axis ? visible.y0 : visible.x0).data();
+          float* level1 = (axis ? visible.y1 : visible.x1).data();
+          float* along0 = (axis ? visible.x0 : visible.y0).data();
+          float* along1 = (axis ? visible.x1 : visible.y1).data();
+          if (!ascending) std::swap(along0, along1);
+          int count = visible.count;
+          for (const Face& face : faces) {
+            const float level = face.level - level_at, from = face.from - along_at,
+                        to = face.to - along_at;
+            const float aside = std::max(std::max(from, -to), 0.0f);
+            level0[count] = level1[count] = level, along0[count] = from, along1[count] = to;
+            count += (level * outward > 1e-3f) & (level * level + aside * aside < reach * reach);
+          }
+          visible.count = count;
+        }
+      });
+  rasterise(visible, lidar, sensor.yaw, static_cast<float>(frame_.resolution), scratch.data(),
+            ranges);
 }
 
 }  // namespace daslam

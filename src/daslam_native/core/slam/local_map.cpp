@@ -29,7 +29,8 @@ LocalMap::LocalMap(const std::vector<Part>& parts) {
     }
   }
   origin_ = low - Eigen::Vector2f::Constant(2 * kCellSize);
-  width_ = static_cast<int>(in_cells(high).x()) + 3, height_ = static_cast<int>(in_cells(high).y()) + 3;
+  width_ = static_cast<int>(in_cells(high).x()) + 3,
+  height_ = static_cast<int>(in_cells(high).y()) + 3;
   first_in_cell_.assign(static_cast<std::size_t>(width_) * height_, -1);
   next_in_cell_.reserve(total);
 
@@ -38,8 +39,9 @@ LocalMap::LocalMap(const std::vector<Part>& parts) {
     const Eigen::Vector2f at = in_cells(point.position);
     int& first = first_in_cell_[static_cast<int>(at.y()) * width_ + static_cast<int>(at.x())];
     int other = first;
-    while (other >= 0 && !((points_[other].position - point.position).squaredNorm() < square(kLeastSpacing) &&
-                           points_[other].shape == point.shape && could_be_same(points_[other], point)))
+    while (other >= 0 &&
+           !((points_[other].position - point.position).squaredNorm() < square(kLeastSpacing) &&
+             points_[other].shape == point.shape && could_be_same(points_[other], point)))
       other = next_in_cell_[other];
     if (other >= 0) continue;
     next_in_cell_.push_back(first);

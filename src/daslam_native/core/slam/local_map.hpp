@@ -26,7 +26,9 @@ class LocalMap {
  private:
   static constexpr float kCellSize = 0.3f;  // m
 
-  Eigen::Vector2f in_cells(const Eigen::Vector2f& position) const { return (position - origin_) * (1 / kCellSize); }
+  Eigen::Vector2f in_cells(const Eigen::Vector2f& position) const {
+    return (position - origin_) * (1 / kCellSize);
+  }
 
   Eigen::Vector2f origin_;
   int width_ = 0, height_ = 0;
@@ -41,7 +43,8 @@ class SurfaceTransform {
       : turn_(pose.rotation().cast<float>()), shift_(pose.position().cast<float>()) {}
 
   SurfacePoint operator()(const SurfacePoint& point) const {
-    return {turn_ * point.position + shift_, turn_ * point.normal, point.normal_variance, point.shape};
+    return {turn_ * point.position + shift_, turn_ * point.normal, point.normal_variance,
+            point.shape};
   }
 
  private:

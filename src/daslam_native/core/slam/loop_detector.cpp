@@ -14,7 +14,7 @@ constexpr double kLeastDetour = 7;   // m through the graph; a shorter loop adds
 constexpr int kNeighbours[] = {0, -2, 2, -4, 4, -7, 7};
 constexpr SearchWindow kWidestWindow{4, 0.6};
 
-constexpr double kLeastOverlap = 0.4;    // of the scan's points
+constexpr double kLeastOverlap = 0.4;  // of the scan's points
 constexpr int kLeastInliers = 30;
 constexpr double kMostAmbiguity = 0.85;
 constexpr double kMostConflict = 0.12;  // points in the other scan's clear space, per inlier
@@ -38,12 +38,15 @@ Visibility visibility(const Scan& viewer, const Surface& surface, const Pose& po
   Visibility result;
   for (std::size_t i = 0; i < surface.size(); i += stride, ++result.tested) {
     const SurfacePoint point = to_lidar(surface[i]);
-    const int beam = static_cast<int>(bearing_in_turns(point.position.x(), point.position.y(), zero) * beams_per_turn);
+    const int beam = static_cast<int>(
+        bearing_in_turns(point.position.x(), point.position.y(), zero) * beams_per_turn);
     if (beam < 1 || beam + 2 >= lidar.beams) continue;
     const float range = point.position.norm();
     float clear = lidar.range_max;
-    for (int near = beam - 1; near <= beam + 2; ++near) clear = std::min(clear, viewer.clear_range(near));
-    result.in_view += range < viewer.clear_range(beam) + tolerance && point.normal.dot(point.position) < 0;
+    for (int near = beam - 1; near <= beam + 2; ++near)
+      clear = std::min(clear, viewer.clear_range(near));
+    result.in_view +=
+        range < viewer.clear_range(beam) + tolerance && point.normal.dot(point.position) < 0;
     result.in_conflict += range < clear - tolerance && point.shape != SurfacePoint::Shape::kPost;
   }
   return result;
@@ -52,7 +55,9 @@ Visibility visibility(const Scan& viewer, const Surface& surface, const Pose& po
 // Shortest ways through the graph from its newest pose, searched only as far as they are asked for.
 class Detours {
  public:
-  explicit Detours(const PoseGraph& graph) : graph_(graph) { open_.push({0, graph.size() - 1, -1}); }
+  explicit Detours(const PoseGraph& graph) : graph_(graph) {
+    open_.push({0, graph.size() - 1, -1});
+  }
 
   double length_to(int target) {
     while (!reached_.count(target)) {
@@ -62,8 +67,10 @@ class Detours {
       for (const int index : graph_.edges_at(way.pose)) {
         const Edge& edge = graph_.edges()[index];
         // A turn on the spot has a length too, since its matches drift like any others.
-        const double length = edge.to == edge.from + 1 ? std::max(edge.measured.position().norm(), 0.3) : 0.5;
-        if (index != way.edge) open_.push({way.length + length, edge.from + edge.to - way.pose, index});
+        const double length =
+            edge.to == edge.from + 1 ? std::max(edge.measured.position().norm(), 0.3) : 0.5;
+        if (index != way.edge)
+          open_.push({way.length + length, edge.from + edge.to - way.pose, index});
       }
     }
     return reached_.at(target).length;
@@ -109,18 +116,20 @@ void LoopDetector::catch_up(const PoseGraph& graph) {
     edge_covariances_.push_back(graph.edges()[edge_covariances_.size()].information.inverse());
 }
 
-std::vector<int> LoopDetector::keyframes_near(const Point& position, double radius, const PoseGraph& graph) const {
+std::vector<int> LoopDetector::keyframes_near(const Point& position, double radius,
+                                              const PoseGraph& graph) const {
   std::vector<int> near;
   for (int x = square_at(position.x() - radius); x <= square_at(position.x() + radius); ++x)
     for (int y = square_at(position.y() - radius); y <= square_at(position.y() + radius); ++y)
-      if (const auto found = keyframes_by_square_.find(square_key(x, y)); found != keyframes_by_square_.end())
+      if (const auto found = keyframes_by_square_.find(square_key(x, y));
+          found != keyframes_by_square_.end())
         for (const int index : found->second)
           if ((graph.poses()[index].position() - position).norm() < radius) near.push_back(index);
   return near;
 }
 
-std::optional<LoopDetector::Candidate> LoopDetector::choose_candidate(const Keyframes& keyframes,
-                                                                      const PoseGraph& graph) const {
+std::optional<LoopDetector::Candidate> LoopDetector::choose_candidate(
+    const Keyframes& keyframes, const PoseGraph& graph) const {
   const Pose& pose = graph.poses().back();
   const Surface& surface = keyframes.back().surface;
   const double slack = std::min(window_of(graph.newest_marginal(), 3).shift, kWidestWindow.shift);
@@ -130,8 +139,9 @@ std::optional<LoopDetector::Candidate> LoopDetector::choose_candidate(const Keyf
   for (const int index : keyframes_near(pose.position(), kSearchRadius + slack, graph)) {
     if (graph.size() - index < 15) continue;
     const Pose relative = graph.poses()[index].to(pose);
-    const Visibility shared = visibility(keyframes[index].scan, surface, relative,
-                                         static_cast<float>(0.3 + slack / 2), surface.size() / 20 + 1);
+    const Visibility shared =
+        visibility(keyframes[index].scan, surface, relative, static_cast<float>(0.3 + slack / 2),
+                   surface.size() / 20 + 1);
     if (shared.in_view < 0.35 * shared.tested) continue;
     const double detour = detours.length_to(index);
     if (detour < kLeastDetour) continue;
@@ -139,7 +149,9 @@ std::optional<LoopDetector::Candidate> LoopDetector::choose_candidate(const Keyf
     if (score > best_score) best_score = score, best = index;
   }
   if (best < 0) return std::nullopt;
-  return Candidate{best, {graph.poses()[best].to(pose), detours.covariance_from(best, edge_covariances_)}, detours.length_to(best)};
+  return Candidate{best,
+                   {graph.poses()[best].to(pose), detours.covariance_from(best, edge_covariances_)},
+                   detours.length_to(best)};
 }
 
 bool LoopDetector::is_confirmed(const Pose& corrected, const PoseGraph& graph) {
@@ -167,7 +179,8 @@ std::optional<Edge> LoopDetector::detect(const Keyframes& keyframes, const PoseG
   SearchWindow window = window_of(expected.covariance, 4);
   window = {std::min(window.shift + 0.005 * candidate->detour, kWidestWindow.shift),
             std::min(window.turn + 0.0005 * candidate->detour, kWidestWindow.turn)};
-  const LocalMap map = local_map_around(keyframes, graph, candidate->keyframe, kNeighbours, newest - 10);
+  const LocalMap map =
+      local_map_around(keyframes, graph, candidate->keyframe, kNeighbours, newest - 10);
   Pose start = expected.mean;
   if (needs_search(keyframe.surface, window)) {
     const SearchResult found = search_match(map, keyframe.surface, start, window);
@@ -175,19 +188,23 @@ std::optional<Edge> LoopDetector::detect(const Keyframes& keyframes, const PoseG
     start = found.pose;
   }
   // The edge must hold only what the scans say, so the prior merely pins unconstrained directions.
-  const Match match = refine_match(map, keyframe.surface, start, {start, 0.04 * Matrix3::Identity()});
-  if (match.inliers < std::max<double>(kLeastInliers, kLeastOverlap * static_cast<double>(keyframe.surface.size())))
+  const Match match =
+      refine_match(map, keyframe.surface, start, {start, 0.04 * Matrix3::Identity()});
+  if (match.inliers <
+      std::max<double>(kLeastInliers, kLeastOverlap * static_cast<double>(keyframe.surface.size())))
     return std::nullopt;
 
   const Keyframe& old = keyframes[candidate->keyframe];
-  const int conflicts = visibility(old.scan, keyframe.surface, match.pose, 0.2f, 1).in_conflict +
-                        visibility(keyframe.scan, old.surface, match.pose.inverse(), 0.2f, 1).in_conflict;
+  const int conflicts =
+      visibility(old.scan, keyframe.surface, match.pose, 0.2f, 1).in_conflict +
+      visibility(keyframe.scan, old.surface, match.pose.inverse(), 0.2f, 1).in_conflict;
   if (conflicts > kMostConflict * match.inliers) return std::nullopt;
 
   const Vector3 correction = match.pose - expected.mean;
   const double shift = correction.head<2>().norm(), turn = std::abs(correction.z());
   if (shift > 1.5 * window.shift + 0.1 || turn > 1.5 * window.turn + 0.02) return std::nullopt;
-  if ((shift > 0.2 || turn > 0.04) && !is_confirmed(graph.poses()[candidate->keyframe] * match.pose, graph))
+  if ((shift > 0.2 || turn > 0.04) &&
+      !is_confirmed(graph.poses()[candidate->keyframe] * match.pose, graph))
     return std::nullopt;
 
   const Matrix3 information = discounted(match.information);

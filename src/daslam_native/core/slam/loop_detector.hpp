@@ -28,8 +28,10 @@ class LoopDetector {
   };
 
   void catch_up(const PoseGraph& graph);
-  std::vector<int> keyframes_near(const Point& position, double radius, const PoseGraph& graph) const;
-  std::optional<Candidate> choose_candidate(const Keyframes& keyframes, const PoseGraph& graph) const;
+  std::vector<int> keyframes_near(const Point& position, double radius,
+                                  const PoseGraph& graph) const;
+  std::optional<Candidate> choose_candidate(const Keyframes& keyframes,
+                                            const PoseGraph& graph) const;
   bool is_confirmed(const Pose& corrected, const PoseGraph& graph);
 
   std::unordered_map<std::int64_t, std::vector<int>> keyframes_by_square_;

@@ -36,8 +36,11 @@ Gaussian OdometryModel::predict(const Motion& motion) const {
   const auto jacobian = bias_jacobian(motion);
   // An unknown bias repeats itself: n steps have n^2 times its variance, so the next adds 2n + 1.
   const Vector3 repeats = (1 + 2 * blind_streak_.array()).sqrt();
-  Matrix3 covariance = repeats.asDiagonal() * jacobian * bias_covariance_ * jacobian.transpose() * repeats.asDiagonal();
-  covariance.diagonal() += effort(motion) * noise_sum_.cwiseQuotient(noise_weight_).cwiseMax(kLeastNoiseSigma.cwiseAbs2());
+  Matrix3 covariance = repeats.asDiagonal() * jacobian * bias_covariance_ * jacobian.transpose() *
+                       repeats.asDiagonal();
+  covariance.diagonal() +=
+      effort(motion) *
+      noise_sum_.cwiseQuotient(noise_weight_).cwiseMax(kLeastNoiseSigma.cwiseAbs2());
   covariance.diagonal().array() += 1e-12;
   return {motion.change + jacobian * bias_, covariance};
 }
@@ -54,8 +57,10 @@ void OdometryModel::learn(const Motion& motion, const Gaussian& measured) {
   const auto jacobian = bias_jacobian(motion);
   const Vector3 from_bias = (jacobian * bias_covariance_ * jacobian.transpose()).diagonal();
   for (int axis = 0; axis < 3; ++axis) {
-    const double observed = std::clamp(explained(axis, axis) / predicted.covariance(axis, axis), 0.0, 1.0);
-    const double from_noise = square(correction[axis]) * (1 - from_bias[axis] / predicted.covariance(axis, axis));
+    const double observed =
+        std::clamp(explained(axis, axis) / predicted.covariance(axis, axis), 0.0, 1.0);
+    const double from_noise =
+        square(correction[axis]) * (1 - from_bias[axis] / predicted.covariance(axis, axis));
     const double kept = 1 - (1 - kMemory) * observed;
     noise_sum_[axis] = kept * noise_sum_[axis] + from_noise / effort(motion);
     noise_weight_[axis] = kept * noise_weight_[axis] + observed;

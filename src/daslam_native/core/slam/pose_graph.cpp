@@ -53,7 +53,8 @@ PoseGraph::PoseGraph(const Pose& first)
 
 Matrix3 PoseGraph::marginal_after(const Pose& change, const Matrix3& covariance) const {
   const Pose& newest = poses_.back();
-  return carried(newest_marginal_, newest.rotation() * change.position()) + rotated(covariance, newest.yaw);
+  return carried(newest_marginal_, newest.rotation() * change.position()) +
+         rotated(covariance, newest.yaw);
 }
 
 void PoseGraph::extend(const Pose& change, const Matrix3& covariance) {
@@ -65,12 +66,14 @@ void PoseGraph::extend(const Pose& change, const Matrix3& covariance) {
 }
 
 void PoseGraph::add_edge(const Edge& edge) {
-  for (const int pose : {edge.from, edge.to}) edges_at_[pose].push_back(static_cast<int>(edges_.size()));
+  for (const int pose : {edge.from, edge.to})
+    edges_at_[pose].push_back(static_cast<int>(edges_.size()));
   edges_.push_back(edge);
 }
 
 void PoseGraph::close_loop(const Edge& edge) {
-  require(edge.from >= 0 && edge.from < edge.to && edge.to < size(), "a loop runs from an earlier pose to a later one");
+  require(edge.from >= 0 && edge.from < edge.to && edge.to < size(),
+          "a loop runs from an earlier pose to a later one");
   add_edge(edge);
   Eigen::SimplicialLDLT<SparseMatrix> solver;
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {

@@ -13,7 +13,7 @@ constexpr int kMaxIterations = 15;
 constexpr double kFirstScale = 0.12, kLastScale = 0.03;  // m, of the robust kernel
 constexpr double kInlierDistance = 0.06;                 // m
 constexpr double kPostWeight = 0.08;                     // a post's centre shifts with the view
-constexpr double kFarRange = 8;  // m; here a point's variance has doubled
+constexpr double kFarRange = 8;                          // m; here a point's variance has doubled
 // Noisy normals seem to constrain a corridor's length. A direction must beat that by this factor.
 constexpr double kLeastSignalToNoise = 5;
 
@@ -30,7 +30,8 @@ struct NormalEquations {
   int inliers = 0;
 };
 
-void associate(const LocalMap& map, const Surface& scan, const Pose& pose, std::vector<Pair>& pairs) {
+void associate(const LocalMap& map, const Surface& scan, const Pose& pose,
+               std::vector<Pair>& pairs) {
   pairs.clear();
   const SurfaceTransform place(pose);
   for (const SurfacePoint& point : scan)
@@ -44,23 +45,29 @@ NormalEquations linearise(const std::vector<Pair>& pairs, const Pose& pose, doub
     const Point arm = turn * point->position.cast<double>();
     const Point offset = pose.position() + arm - target->position.cast<double>();
     const auto jacobian = [&](const Point& direction) {
-      return Vector3(direction.x(), direction.y(), arm.x() * direction.y() - arm.y() * direction.x());
+      return Vector3(direction.x(), direction.y(),
+                     arm.x() * direction.y() - arm.y() * direction.x());
     };
     const auto add = [&](const Point& direction, double weight) {
       const Vector3 row = jacobian(direction);
       equations.hessian.noalias() += weight * row * row.transpose();
       equations.gradient += weight * direction.dot(offset) * row;
     };
-    const auto robust = [](double squared, double width) { return 1 / square(1 + squared / square(2 * width)); };
+    const auto robust = [](double squared, double width) {
+      return 1 / square(1 + squared / square(2 * width));
+    };
 
     if (point->shape == Shape::kFlat && target->shape == Shape::kFlat) {
       // The mean normal leaves no error between two points of one arc.
-      const Point normal = (target->normal.cast<double>() + turn * point->normal.cast<double>()).normalized();
+      const Point normal =
+          (target->normal.cast<double>() + turn * point->normal.cast<double>()).normalized();
       const double error = normal.dot(offset);
-      const double weight = robust(error * error, scale) / (1 + arm.squaredNorm() / square(kFarRange));
+      const double weight =
+          robust(error * error, scale) / (1 + arm.squaredNorm() / square(kFarRange));
       add(normal, weight);
       const Vector3 slide = jacobian({-normal.y(), normal.x()});
-      const double variance = (point->normal_variance + target->normal_variance) / 4 + square(0.005);
+      const double variance =
+          (point->normal_variance + target->normal_variance) / 4 + square(0.005);
       equations.phantom.noalias() += weight * variance * slide * slide.transpose();
       equations.squared_error += weight * error * error;
       equations.weight += weight;
@@ -86,27 +93,32 @@ void drop_unconstrained(NormalEquations& equations) {
   const Vector3 kept = signal.array() / (signal.array() + kLeastSignalToNoise);
   const Matrix3 axes = root * solver.eigenvectors();
   equations.hessian = axes * signal.asDiagonal() * axes.transpose();
-  equations.gradient = axes * kept.asDiagonal() * solver.eigenvectors().transpose() * whiten * equations.gradient;
+  equations.gradient =
+      axes * kept.asDiagonal() * solver.eigenvectors().transpose() * whiten * equations.gradient;
 }
 
 }  // namespace
 
-Match refine_match(const LocalMap& map, const Surface& scan, const Pose& start, const Gaussian& prior) {
+Match refine_match(const LocalMap& map, const Surface& scan, const Pose& start,
+                   const Gaussian& prior) {
   const Matrix3 prior_information = prior.covariance.inverse();
   Match match{start};
   std::vector<Pair> pairs;
   pairs.reserve(scan.size());
   double scale = kFirstScale, moved_since_association = 1;
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-    if (moved_since_association > 0.015) associate(map, scan, match.pose, pairs), moved_since_association = 0;
+    if (moved_since_association > 0.015)
+      associate(map, scan, match.pose, pairs), moved_since_association = 0;
     NormalEquations equations = linearise(pairs, match.pose, scale);
     drop_unconstrained(equations);
     // The lidar's noise is read from the residuals. A handful of points says little about it.
-    const double variance = (equations.squared_error + 4 * square(kLastScale)) / (equations.weight + 4) + square(0.003);
+    const double variance =
+        (equations.squared_error + 4 * square(kLastScale)) / (equations.weight + 4) + square(0.003);
     match.information = equations.hessian / variance;
     match.inliers = equations.inliers;
-    const Vector3 step = -(match.information + prior_information).inverse() *
-                         (equations.gradient / variance + prior_information * (match.pose - prior.mean));
+    const Vector3 step =
+        -(match.information + prior_information).inverse() *
+        (equations.gradient / variance + prior_information * (match.pose - prior.mean));
     match.pose = match.pose + step;
 
     const double moved = step.head<2>().norm() + 3 * std::abs(step.z());

@@ -18,7 +18,8 @@ struct Match {
 };
 
 // Converges from about 15 cm off.
-Match refine_match(const LocalMap& map, const Surface& scan, const Pose& start, const Gaussian& prior);
+Match refine_match(const LocalMap& map, const Surface& scan, const Pose& start,
+                   const Gaussian& prior);
 
 struct SearchWindow {
   double shift = 0;  // m each way

@@ -49,15 +49,17 @@ std::vector<std::uint8_t> blur_map(const LocalMap& map, const GridFrame& frame) 
 }
 
 // Sums the scores under the points for each of `side` x `side` shifts. Rows are `stride` long.
-DASLAM_VECTORIZED void score_shifts(const std::uint8_t* scores, int width, const std::vector<int>& corners,
-                                    int side, int stride, std::uint16_t* __restrict totals) {
+DASLAM_VECTORIZED void score_shifts(const std::uint8_t* scores, int width,
+                                    const std::vector<int>& corners, int side, int stride,
+                                    std::uint16_t* __restrict totals) {
   for (int y = 0; y < side; ++y)
     for (int x = 0; x < stride; x += kLanes) {
       std::uint16_t sums[kLanes] = {};
       for (const int corner : corners) {
         const std::uint8_t* row = scores + corner + y * width + x;
 #pragma GCC unroll 1
-        for (int lane = 0; lane < kLanes; ++lane) sums[lane] = static_cast<std::uint16_t>(sums[lane] + row[lane]);
+        for (int lane = 0; lane < kLanes; ++lane)
+          sums[lane] = static_cast<std::uint16_t>(sums[lane] + row[lane]);
       }
       std::copy_n(sums, kLanes, totals + y * stride + x);
     }
@@ -66,7 +68,8 @@ DASLAM_VECTORIZED void score_shifts(const std::uint8_t* scores, int width, const
 }  // namespace
 
 SearchWindow window_of(const Matrix3& covariance, double sigmas) {
-  return {sigmas * std::sqrt(std::max(covariance(0, 0), covariance(1, 1))), sigmas * std::sqrt(covariance(2, 2))};
+  return {sigmas * std::sqrt(std::max(covariance(0, 0), covariance(1, 1))),
+          sigmas * std::sqrt(covariance(2, 2))};
 }
 
 bool needs_search(const Surface& scan, const SearchWindow& window) {
@@ -81,7 +84,8 @@ SearchResult search_match(const LocalMap& map, const Surface& scan, const Pose& 
   const int shifts = static_cast<int>(window.shift / kCell) + 1, side = 2 * shifts + 1;
   const int stride = (side + kLanes - 1) / kLanes * kLanes;
   const int half = static_cast<int>(range / kCell) + shifts + 4;
-  const GridFrame frame{2 * half, 2 * half, kCell, centre.position() - Point::Constant(half * kCell)};
+  const GridFrame frame{2 * half, 2 * half, kCell,
+                        centre.position() - Point::Constant(half * kCell)};
   const std::vector<std::uint8_t> scores = blur_map(map, frame);
 
   const double turn_step = kCell / typical_range(scan);
@@ -94,7 +98,8 @@ SearchResult search_match(const LocalMap& map, const Surface& scan, const Pose& 
       const Point at = to_cells * points[i] + Point::Constant(half - shifts);
       corners[i] = frame.index({static_cast<int>(at.x()), static_cast<int>(at.y())});
     }
-    score_shifts(scores.data(), frame.width, corners, side, stride, &totals[(turn + turns) * side * stride]);
+    score_shifts(scores.data(), frame.width, corners, side, stride,
+                 &totals[(turn + turns) * side * stride]);
   }
 
   // Visits the poses that score over `least`, which the visitor may raise.
@@ -108,7 +113,8 @@ SearchResult search_match(const LocalMap& map, const Surface& scan, const Pose& 
   Vector3 best_offset = Vector3::Zero();
   double best = 0, best_total = 0, rival = 0;
   for_each_over(best, [&](const Vector3& offset, double total) {
-    const double remoteness = offset.head<2>().squaredNorm() / square(shifts * kCell) + square(offset.z() / (turns * turn_step));
+    const double remoteness = offset.head<2>().squaredNorm() / square(shifts * kCell) +
+                              square(offset.z() / (turns * turn_step));
     const double score = total * (1 - 0.08 * remoteness);
     if (score > best) best = score, best_total = total, best_offset = offset;
   });

@@ -1,7 +1,6 @@
 #include "slam/slam.hpp"
 
 #include <Eigen/LU>
-#include <cstdlib>
 
 namespace daslam {
 namespace {
@@ -13,21 +12,25 @@ constexpr std::size_t kRedrawsPerScan = 48;
 constexpr double kRedrawShift = 0.6;  // cells that a keyframe's walls may be out of place
 constexpr double kRedrawLever = 3;    // m at which that is measured
 
-double knob(const char* name, double value) { const char* s = std::getenv(name); return s ? std::atof(s) : value; }
+// The residuals hold the noise of both sides of a match, but the local map averages several
+// keyframes. benchmarks/consistency.py checks these against the true error.
+constexpr double kInformationGain = 2;
+const Matrix3 kLeastMatchCovariance = Vector3(0.001, 0.001, 0.0004).cwiseAbs2().asDiagonal();
 
 }  // namespace
 
 Matrix3 discounted(const Matrix3& information) {
-  static const Matrix3 floor = Vector3(knob("FXY", 0.001), knob("FXY", 0.001), knob("FYAW", 0.0004)).cwiseAbs2().asDiagonal();
-  static const double gain = knob("GAIN", 1);
-  const Matrix3 result = gain * information * (Matrix3::Identity() + floor * gain * information).inverse();
+  const Matrix3 raw = kInformationGain * information;
+  const Matrix3 result = raw * (Matrix3::Identity() + kLeastMatchCovariance * raw).inverse();
   return (result + result.transpose()) / 2;
 }
 
 Slam::Slam(const SlamConfig& config, const Pose& odometry, const Scan& scan)
     : config_(config), graph_(odometry), odometry_(odometry), map_(config.resolution) {
-  require(config.keyframe_distance >= 0.05 && config.keyframe_distance <= 2, "keyframe_distance must be 0.05 to 2 m");
-  require(config.keyframe_turn >= 0.05 && config.keyframe_turn <= 1.5, "keyframe_turn must be 0.05 to 1.5 rad");
+  require(config.keyframe_distance >= 0.05 && config.keyframe_distance <= 2,
+          "keyframe_distance must be 0.05 to 2 m");
+  require(config.keyframe_turn >= 0.05 && config.keyframe_turn <= 1.5,
+          "keyframe_turn must be 0.05 to 1.5 rad");
   require_sane(odometry);
   add_keyframe(scan, extract_surface(scan));
 }
@@ -36,7 +39,8 @@ void Slam::add_odometry(const Pose& odometry) {
   require_sane(odometry);
   const Vector3 step = odometry - odometry_;
   odometry_ = odometry;
-  motion_ = {keyframe_odometry_.to(odometry), motion_.distance + step.head<2>().norm(), motion_.turn + std::abs(step.z())};
+  motion_ = {keyframe_odometry_.to(odometry), motion_.distance + step.head<2>().norm(),
+             motion_.turn + std::abs(step.z())};
   since_keyframe_ = odometry_model_.predict(motion_);
 }
 
@@ -44,8 +48,10 @@ bool Slam::is_keyframe_due() const {
   const double distance = motion_.change.position().norm();
   const double turn_limit = config_.keyframe_turn * (lidar()->sees_all_round() ? 2 : 1);
   // A robot that stops to look must find what it sees on its map.
-  const bool has_stopped = motion_.distance - distance_at_last_scan_ < 1e-4 && distance > config_.keyframe_distance / 3;
-  return distance >= config_.keyframe_distance || std::abs(motion_.change.yaw) >= turn_limit || has_stopped;
+  const bool has_stopped =
+      motion_.distance - distance_at_last_scan_ < 1e-4 && distance > config_.keyframe_distance / 3;
+  return distance >= config_.keyframe_distance || std::abs(motion_.change.yaw) >= turn_limit ||
+         has_stopped;
 }
 
 void Slam::add_scan(const Scan& scan) {
@@ -69,11 +75,16 @@ Gaussian Slam::match_to_recent(const Surface& surface) {
   if (!recent_) recent_ = local_map_around(keyframes_, graph_, newest, kRecent, newest);
   Gaussian prior = odometry_model_.predict(motion_);
   if (surface.empty()) return prior;
-  const auto overlap = [&](const Match& match) { return match.inliers / static_cast<double>(surface.size()); };
+  const auto overlap = [&](const Match& match) {
+    return match.inliers / static_cast<double>(surface.size());
+  };
 
   SearchWindow window = window_of(prior.covariance, 3);
-  window = {std::min(window.shift, kWindowAfterSkid.shift), std::min(window.turn, kWindowAfterSkid.turn)};
-  const Pose start = needs_search(surface, window) ? search_match(*recent_, surface, prior.mean, window).pose : prior.mean;
+  window = {std::min(window.shift, kWindowAfterSkid.shift),
+            std::min(window.turn, kWindowAfterSkid.turn)};
+  const Pose start = needs_search(surface, window)
+                         ? search_match(*recent_, surface, prior.mean, window).pose
+                         : prior.mean;
   Match match = refine_match(*recent_, surface, start, prior);
 
   // A poor fit is either a new view or a wheel that skidded. A far better fit nearby tells which.
@@ -108,11 +119,15 @@ void Slam::queue_moved_keyframes() {
   stale_.clear();
   for (std::size_t i = 0; i < drawn_at_.size(); ++i) {
     const Vector3 shift = poses[i] - drawn_at_[i];
-    if (shift.head<2>().norm() + kRedrawLever * std::abs(shift.z()) > kRedrawShift * config_.resolution)
+    if (shift.head<2>().norm() + kRedrawLever * std::abs(shift.z()) >
+        kRedrawShift * config_.resolution)
       stale_.push_back(static_cast<int>(i));
   }
-  const auto remoteness = [&](int i) { return (poses[i].position() - poses.back().position()).squaredNorm(); };
-  std::stable_sort(stale_.begin(), stale_.end(), [&](int a, int b) { return remoteness(a) > remoteness(b); });
+  const auto remoteness = [&](int i) {
+    return (poses[i].position() - poses.back().position()).squaredNorm();
+  };
+  std::stable_sort(stale_.begin(), stale_.end(),
+                   [&](int a, int b) { return remoteness(a) > remoteness(b); });
 }
 
 void Slam::redraw(std::size_t most) {

@@ -37,9 +37,13 @@ class Slam {
   void finish_redrawing() { redraw(stale_.size()); }
 
   AnchoredPose anchored_pose() const { return {graph_.size() - 1, since_keyframe_.mean}; }
-  Pose resolve(const AnchoredPose& pose) const { return graph_.poses().at(pose.keyframe) * pose.offset; }
+  Pose resolve(const AnchoredPose& pose) const {
+    return graph_.poses().at(pose.keyframe) * pose.offset;
+  }
   Pose pose() const { return resolve(anchored_pose()); }
-  Matrix3 covariance() const { return graph_.marginal_after(since_keyframe_.mean, since_keyframe_.covariance); }
+  Matrix3 covariance() const {
+    return graph_.marginal_after(since_keyframe_.mean, since_keyframe_.covariance);
+  }
   const std::shared_ptr<const Lidar>& lidar() const { return keyframes_.back().scan.lidar; }
   const PoseGraph& graph() const { return graph_; }
   const OccupancyMap& map() const { return map_; }

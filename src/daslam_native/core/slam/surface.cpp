@@ -70,7 +70,8 @@ Line fit_around(const std::vector<Blob>& blobs, const std::vector<Moments>& sums
   const auto extent = [&](int direction, int end) {
     int at = middle;
     while (at != end && (std::abs(at - middle) < 2 ||
-                         (blobs[at + direction].position - blobs[middle].position).squaredNorm() < square(kWindow)))
+                         (blobs[at + direction].position - blobs[middle].position).squaredNorm() <
+                             square(kWindow)))
       at += direction;
     return at;
   };
@@ -87,12 +88,14 @@ Line fit_around(const std::vector<Blob>& blobs, const std::vector<Moments>& sums
 
 bool is_post(const Scan& scan, const Blob& first, const Blob& last) {
   const auto stands_before = [&](int beam, int beside) {
-    return beside >= 0 && beside < scan.lidar->beams && scan.clear_range(beside) > scan.ranges[beam] + 0.15f;
+    return beside >= 0 && beside < scan.lidar->beams &&
+           scan.clear_range(beside) > scan.ranges[beam] + 0.15f;
   };
   // Far off, a single beam may just as well have clipped something wide.
   return (first.position - last.position).norm() < kWidestPost &&
          scan.ranges[first.first_beam] * scan.lidar->angle_increment < kWidestPost &&
-         stands_before(first.first_beam, first.first_beam - 1) && stands_before(last.last_beam, last.last_beam + 1);
+         stands_before(first.first_beam, first.first_beam - 1) &&
+         stands_before(last.last_beam, last.last_beam + 1);
 }
 
 }  // namespace
@@ -103,7 +106,8 @@ Surface extract_surface(const Scan& scan) {
   std::vector<Moments> sums(count + 1);
   for (int i = 0; i < count; ++i) {
     const double x = blobs[i].position.x(), y = blobs[i].position.y();
-    sums[i + 1] = {sums[i].x + x, sums[i].y + y, sums[i].xx + x * x, sums[i].xy + x * y, sums[i].yy + y * y};
+    sums[i + 1] = {sums[i].x + x, sums[i].y + y, sums[i].xx + x * x, sums[i].xy + x * y,
+                   sums[i].yy + y * y};
   }
   const auto continues = [&](int i) {
     // A wall seen at 12 degrees spaces its hits five times as widely as one seen square on.
@@ -129,7 +133,8 @@ Surface extract_surface(const Scan& scan) {
       const Point& position = blobs[i].position;
       const Line line = fit_around(blobs, sums, first, i, last);
       if (line.scatter < square(kRoughestWall)) {
-        add(position, line.normal.dot(position) < 0 ? line.normal : Point(-line.normal), line.normal_variance, Shape::kFlat);
+        add(position, line.normal.dot(position) < 0 ? line.normal : Point(-line.normal),
+            line.normal_variance, Shape::kFlat);
       } else {
         add(position, -position.normalized(), 0, Shape::kRough);
       }
