@@ -32,9 +32,7 @@ def main() -> None:
     for group in options.worlds:
         scenarios = (Scenario(load_world(name), robot) for name in expand_worlds([group]))
         errors = [mean_error(each, seed) for each in scenarios for seed in range(options.seeds)]
-        print(
-            f"{group}: mean {np.mean(errors):.2f}, median {np.median(errors):.2f}, {len(errors)} runs"
-        )
+        print(f"{group}: mean {np.mean(errors):.2f}, median {np.median(errors):.2f}")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,8 @@ def main() -> None:
     trajectory = np.loadtxt(options.trajectory, delimiter=",", skiprows=1)[:, :4]
     metres, radians = relation_errors(trajectory, np.loadtxt(options.relations))
     print(
-        f"{len(metres)} relations: mean {metres.mean():.4f} m (most {metres.max():.3f} m), mean {np.degrees(radians.mean()):.2f}°"
+        f"{len(metres)} relations: mean {metres.mean():.4f} m (most {metres.max():.3f} m), "
+        f"mean {np.degrees(radians.mean()):.2f}°"
     )
 
 

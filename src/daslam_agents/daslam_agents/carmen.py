@@ -46,7 +46,8 @@ def read_carmen(path: Path) -> Log:
     for scan in scans:
         if len(scan.ranges) != beams:
             raise InputError(
-                f"{path}, line {scan.line}: {len(scan.ranges)} beams after {beams}; split the log there"
+                f"{path}, line {scan.line}: {len(scan.ranges)} beams after {beams}; "
+                "split the log there"
             )
     ranges = np.stack([scan.ranges for scan in scans])
     odometry = np.array([scan.odometry for scan in scans])
@@ -112,7 +113,7 @@ def _read_flaser(line: int, fields: list[str]) -> _Scan:
 
 
 def _read_robotlaser(line: int, fields: list[str]) -> _Scan:
-    """Seven laser settings, ranges, remissions, laser pose, odometry, ..., time, host, logger's time."""
+    """Seven settings, ranges, remissions, laser pose, odometry, ..., time, host, logger's time."""
     angle_min, _, increment, range_max = _sane(fields[1:5])
     ranges, rest = _counted(fields[7:])
     _, rest = _counted(rest)
@@ -159,7 +160,7 @@ def _flaser_geometry(
 def _mount(
     odometry: NDArray[np.float64], laser_poses: NDArray[np.float64], parameters: dict[str, float]
 ) -> tuple[float, float, float]:
-    """In a raw log the laser's pose is the odometry's plus a fixed offset; in a corrected one, not."""
+    """In a raw log the laser's pose is the odometry's plus an offset; in a corrected one, not."""
     x, y, yaw = (laser_poses - odometry).T
     offsets = (x + 1j * y) * np.exp(-1j * odometry[:, 2])
     offset, turn = (

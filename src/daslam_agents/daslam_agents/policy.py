@@ -48,11 +48,13 @@ class Policy:
             is_newer = data["format"] > FORMAT
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(
-                f"{path} is not a whole daslam policy; use the policy.onnx that 'daslam train' wrote"
+                f"{path} is not a whole daslam policy; "
+                "use the policy.onnx that 'daslam train' wrote"
             ) from error
         if is_newer:
             raise InputError(
-                f"{path} has format {data['format']}, and this release reads {FORMAT}; upgrade daslam"
+                f"{path} has format {data['format']}, and this release reads {FORMAT}; "
+                "upgrade daslam"
             )
         self.metadata = validate(PolicyMetadata, data, path)
 
@@ -61,8 +63,9 @@ class Policy:
         trained = self.metadata.robot
         if (robot.body, robot.lidar.range_max) != (trained.body, trained.lidar.range_max):
             raise InputError(
-                f"{self.path.name} was trained for {trained.name}, and {robot.name} has another body "
-                f"or lidar range; use --agent frontier, or train a policy with --set robot={robot.name}"
+                f"{self.path.name} was trained for {trained.name}, and {robot.name} has "
+                "another body or lidar range; use --agent frontier, "
+                f"or train a policy with --set robot={robot.name}"
             )
 
     def check_task(self) -> None:

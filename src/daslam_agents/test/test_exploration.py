@@ -147,7 +147,7 @@ def test_exploring_through_an_outside_grid_whose_size_and_origin_jump():
             x, y, yaw = outside.belief.pose
             belief.adopt_map(
                 native.OccupancyGrid(cells, grid.resolution, grid.origin + jump),
-                (*(jump + (x, y)), yaw),
+                (x + jump[0], y + jump[1], yaw),
             )
             shapes.add(cells.shape)
         if navigator is None or navigator.status != native.GoalStatus.DRIVING:

@@ -73,7 +73,8 @@ def test_a_broken_line_in_the_middle_is_named(tmp_path, drive):
 
 
 def test_robotlaser_lines_state_their_geometry_and_mount(tmp_path):
-    line = f"ROBOTLASER1 0 -2.0 4.0 0.5 8.0 0.01 0 9 {'1.5 ' * 8}8.0 0 1.0 2.2 1.5708 1.0 2.0 1.5708 0 0 0 0 0 7.5 robot 0"
+    line = f"ROBOTLASER1 0 -2.0 4.0 0.5 8.0 0.01 0 9 {'1.5 ' * 8}8.0 0 "
+    line += "1.0 2.2 1.5708 1.0 2.0 1.5708 0 0 0 0 0 7.5 robot 0"
     (tmp_path / "log").write_text(line)
     log = read_carmen(tmp_path / "log")
     assert (log.lidar.angle_min, log.lidar.angle_increment, log.times[0]) == (-2, 0.5, 7.5)

@@ -61,7 +61,8 @@ def test_continuous_actions(write_policy):
 
 
 def test_recurrent_state_belongs_to_one_run(write_policy):
-    graph = """(float[n, 2] observation, float[n, 2] state_in) => (float[n, 2] logits, float[n, 2] state_out) {
+    graph = """(float[n, 2] observation, float[n, 2] state_in)
+        => (float[n, 2] logits, float[n, 2] state_out) {
         state_out = Add(observation, state_in)
         logits = Identity(state_out)
     }"""

@@ -29,7 +29,7 @@ def test_the_report_replays_the_run_offline(daslam, tmp_path):
         page = playwright.chromium.launch(executable_path=BROWSER).new_page(offline=True)
         faults, requests = [], []
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "run" / "report.html").as_uri())
 

@@ -34,7 +34,7 @@ def available_cores() -> int:
 
 
 class Episodes:
-    """Each episode starts at a random pose in one of the worlds, drawn by that robot's generator."""
+    """Each episode starts at a world and a pose drawn by that robot's own generator."""
 
     def __init__(
         self,

@@ -83,7 +83,7 @@ def crop_to_known(grid: OccupancyGrid, margin: int = 8) -> OccupancyGrid:
     if not known.any():
         return OccupancyGrid(np.full((1, 1), UNKNOWN, np.int8), grid.resolution, grid.origin)
     rows, columns = np.flatnonzero(known.any(axis=1)), np.flatnonzero(known.any(axis=0))
-    top, left = max(rows[0] - margin, 0), max(columns[0] - margin, 0)
+    top, left = max(int(rows[0]) - margin, 0), max(int(columns[0]) - margin, 0)
     cells = grid.cells[top : rows[-1] + margin + 1, left : columns[-1] + margin + 1].copy()
     origin = (grid.origin[0] + left * grid.resolution, grid.origin[1] + top * grid.resolution)
     return OccupancyGrid(cells, grid.resolution, origin)
@@ -91,7 +91,7 @@ def crop_to_known(grid: OccupancyGrid, margin: int = 8) -> OccupancyGrid:
 
 def cell_centres(grid: OccupancyGrid, mask: NDArray[np.bool_]) -> NDArray[np.float64]:
     """The x and y of each cell in `mask`."""
-    return np.asarray(grid.origin) + (np.argwhere(mask)[:, ::-1] + 0.5) * grid.resolution
+    return np.asarray(grid.origin + (np.argwhere(mask)[:, ::-1] + 0.5) * grid.resolution)
 
 
 def _saved_keys(image: str, resolution: float, origin: tuple[float, float]) -> dict[str, object]:

@@ -30,7 +30,8 @@ class Bench:
     def sensors(noise=1.0):
         sizes = {
             "range_sigma": 0.01, "distance_scale_error": 0.01, "turn_scale_error": 0.003,
-            "heading_drift": 0.003, "distance_noise": 0.005, "heading_noise": 0.004, "turn_noise": 0.004,
+            "heading_drift": 0.003, "distance_noise": 0.005, "heading_noise": 0.004,
+            "turn_noise": 0.004,
         }  # fmt: skip
         return native.SensorModel(scan_rate=5, **{key: noise * size for key, size in sizes.items()})
 

@@ -39,14 +39,13 @@ def explore(
     scenario = Scenario(load_world(world, resolution), settings.robot, start)
     run = Exploration(scenario, make_agent(agent, settings.robot, seed), seed, settings)
     world_name, agent_name = scenario.world.name, Path(agent).stem
-    folder = prepare_folder(
-        out, f"{world_name}-{agent_name}-{seed}", [*MAP_FILES, "result.json", "report.html"]
-    )
     if start is None and scenario.world.start is None:
         print("{} names no start; using --start {:g} {:g} {:g}".format(world_name, *scenario.start))
 
     replay, truth = Replay(run), run.rollout.simulator
     with stop_requests() as stop:
+        files = [*MAP_FILES, "result.json", "report.html"]
+        folder = prepare_folder(out, f"{world_name}-{agent_name}-{seed}", files)
         with progress_bar(f"{agent_name} in {world_name}", total=1) as show:
 
             def watch() -> Ending | None:
@@ -74,7 +73,8 @@ def explore(
     handed_over = f", {run.fallback_m:.1f} m of it by frontier" if run.fallback_m else ""
     print(f"{ending.outcome}: {ending.reason}")
     print(
-        f"Saw {truth.completeness:.1%} of the floor in {truth.time:.0f} s and {truth.path:.1f} m{handed_over}"
+        f"Saw {truth.completeness:.1%} of the floor in {truth.time:.0f} s "
+        f"and {truth.path:.1f} m{handed_over}"
     )
     print(f"Report: {(folder / 'report.html').resolve()}")
     return ending.outcome == "complete"

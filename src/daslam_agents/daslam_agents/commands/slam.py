@@ -44,7 +44,8 @@ def map_log(path: Path, assignments: list[str], out: Path | None) -> bool:
 
     if failure:
         raise InputError(
-            f"{path}, scan {len(poses) + 1}: {failure}; check its odometry. The map so far is in {folder}"
+            f"{path}, scan {len(poses) + 1}: {failure}; check its odometry. "
+            f"The map so far is in {folder}"
         )
     print(
         f"Mapped {len(poses)} of {len(log.times)} scans, with {len(slam.graph.loops)} loop closures"

@@ -68,8 +68,9 @@ class Trainer:
         assert self._best is not None
         score, steps = self._best
         return (
-            f"Kept the policy from step {steps:,} of {self.model.num_timesteps:,}. In unseen worlds it "
-            f"sees {score.final_completeness:.1%} of the floor in {self._recipe.evaluation.max_steps:,} steps"
+            f"Kept the policy from step {steps:,} of {self.model.num_timesteps:,}. "
+            f"In unseen worlds it sees {score.final_completeness:.1%} of the floor "
+            f"in {self._recipe.evaluation.max_steps:,} steps"
         )
 
     def _evaluate_and_save(self, folder: Path) -> None:

@@ -29,7 +29,7 @@ class Task(Settings):
         default=[(0.5, 0.0), (0.05, 0.3), (0.05, -0.3)], min_length=2
     )
     # Each term's weight. A square metre is 1% of known_share's nominal area.
-    rewards: dict[str, float] = {"known_area": 1.0, "collision": -100.0}
+    rewards: dict[str, float] = Field(default={"known_area": 1.0, "collision": -100.0})
     max_steps: int = Field(default=1000, ge=1)
     # An episode that has seen this much has nothing left to teach.
     enough_completeness: float = Field(default=0.995, gt=0, le=1)

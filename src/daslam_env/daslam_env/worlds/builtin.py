@@ -9,7 +9,7 @@ from daslam_env.worlds.plan import Box, Plan, disc, wall
 
 
 def rooms() -> tuple[Plan, Pose]:
-    """Four rooms of 54 m² in all, whose doors make a loop."""
+    """Four rooms of 53 m² in all, whose doors make a loop."""
     floor = np.array([[0, 0], [9, 0], [9, 4.6], [7.4, 6.4], [0, 6.4]], float)
     walls = [
         wall(4.2, 0, 4.2, 1.0),

@@ -42,7 +42,8 @@ class Box(NamedTuple):
 
     def overlap(self, other: "Box") -> "Box":
         """Its width or height is negative when the boxes are apart."""
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        left, bottom = max(self.left, other.left), max(self.bottom, other.bottom)
+        return Box(left, bottom, min(self.right, other.right), min(self.top, other.top))
 
     def touches(self, other: "Box") -> bool:
         shared = self.overlap(other)
