@@ -14,7 +14,7 @@ from daslam_env.scenario import Scenario
 from daslam_env.settings import write_yaml
 from daslam_native import STEP_SECONDS, OccupancyGrid
 
-FORMS = ("outline", "image")  # IR-SIM takes walls either way, and which is faster varies
+FORMS = ("outline", "image")  # IR-SIM takes walls either way; outlines are the faster
 
 
 def make_irsim(scenario: Scenario, form: str) -> Any:

@@ -79,6 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("worlds", nargs="+")
     parser.add_argument("--robots", type=int, default=16)
+    parser.add_argument("--walls", choices=FORMS, default=FORMS[0], help="as given to IR-SIM")
     options = parser.parse_args()
     robot = override(load_robot("burger"), ["lidar.rate=10"])
     print("world floor_m2 steps closures irsim batch ratio gymnasium ratio")
@@ -86,7 +87,7 @@ def main() -> None:
         scenario = Scenario(load_world(world), robot)
         run = Exploration(scenario, make_agent("frontier", robot, 0), 0)
         run.run()
-        peer = max(irsim_rate(scenario, run.rollout, form) for form in FORMS)
+        peer = irsim_rate(scenario, run.rollout, options.walls)
         rates = batch_rate(scenario, run.rollout, options.robots), gymnasium_rate(world, scenario)
         print(
             f"{scenario.world.name} {scenario.arena.observable_area:.0f} {len(run.rollout.times)}",
