@@ -14,8 +14,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
 find_package(Threads REQUIRED)
+set(Python_FIND_UNVERSIONED_NAMES FIRST)  # ROS's python3, not the newest one installed
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 CONFIG REQUIRED)
+# From pip: Ubuntu 22.04's pybind11 is not safe with NumPy 2.
+execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
+                OUTPUT_VARIABLE pybind11_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(pybind11 2.12 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 
 # The -f flags let loops vectorise without changing any result.
@@ -33,9 +37,22 @@ target_link_libraries(_core PRIVATE daslam_core)
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION daslam_native)
-else()
-  set(site_packages lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
-  install(TARGETS _core DESTINATION ${site_packages}/daslam_native)
-  install(DIRECTORY daslam_native DESTINATION ${site_packages} PATTERN __pycache__ EXCLUDE)
-  install(FILES package.xml DESTINATION share/${PROJECT_NAME})
+  return()
+endif()
+
+set(site_packages lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
+install(TARGETS _core DESTINATION ${site_packages}/daslam_native)
+install(DIRECTORY daslam_native DESTINATION ${site_packages}
+        PATTERN __pycache__ EXCLUDE PATTERN *.so EXCLUDE)
+install(FILES package.xml DESTINATION share/${PROJECT_NAME})
+
+include(CTest)
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  add_executable(test_core test/test_core.cpp)
+  target_link_libraries(test_core PRIVATE daslam_core GTest::gtest_main)
+  set(results ${CMAKE_BINARY_DIR}/test_results)
+  add_test(NAME core COMMAND test_core --gtest_output=xml:${results}/core.xml)
+  add_test(NAME pytest COMMAND ${Python_EXECUTABLE} -m pytest ${PROJECT_SOURCE_DIR}/test
+                               --junit-xml=${results}/pytest.xml)
 endif()

@@ -75,13 +75,21 @@ def train(
         int | None,
         typer.Option(metavar="N", min=0, max=_MAX_SEED, help="In place of the recipe's."),
     ] = None,
+    init: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="A policy to fine-tune.")
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on from the last checkpoint in --out.")
+    ] = False,
     assignments: Assignments = None,
     out: Out = None,
 ) -> bool:
     """Train a policy, and export it as one ONNX file."""
     from daslam_agents.commands.train import train
 
-    return train(recipe, steps, seed, assignments or [], out)
+    return train(
+        recipe, assignments or [], steps=steps, seed=seed, init=init, resume=resume, out=out
+    )
 
 
 @app.command()

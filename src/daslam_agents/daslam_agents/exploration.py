@@ -37,10 +37,7 @@ class Exploration:
 
     def _step(self) -> Ending | None:
         belief = self.rollout.belief
-        try:
-            decision = self.mission.decide(belief, self._last_goal)
-        except Exception as error:  # the map so far is worth keeping, whatever the agent did
-            return Ending("failed", f"the agent raised {type(error).__name__}: {error}")
+        decision = self.mission.decide(belief, self._last_goal)
         if isinstance(decision, Ending):
             return decision
         seconds_left = self._time_limit - belief.time

@@ -1,8 +1,9 @@
 """When a run is over, and who drives until then. Like an agent, this reads the belief alone."""
 
+import math
 from typing import Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from daslam_agents.agents.base import Agent, Decision, Done, Velocity
 from daslam_agents.agents.frontier import FrontierAgent
@@ -14,6 +15,9 @@ Outcome = Literal["complete", "stalled", "timeout", "collision", "cancelled", "f
 _COMPLETE = 0.95  # estimated completeness
 _CHECK_SECONDS = 1.0
 _PROGRESS = 0.5  # m² of new map
+# How far another SLAM's map may fall behind the built-in one, before it is taken to be frozen.
+_MOST_LAG_AREA = 3.0  # m²
+_MOST_LAG_SECONDS = 30.0
 
 
 class Ending(NamedTuple):
@@ -22,10 +26,12 @@ class Ending(NamedTuple):
 
 
 class MissionSettings(Settings):
-    # A learned agent that stalls hands over to `frontier`.
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
     fallback: bool = True
-    # An agent that sends velocities has stalled when its map has not grown for this long.
-    patience_s: float = Field(default=120, gt=0)
+    """Whether a learned agent that stalls hands over to frontier."""
+    patience_s: float = Field(default=120.0, gt=0)
+    """An agent that sends velocities has stalled when its map has not grown for this long."""
 
 
 class Mission:
@@ -33,12 +39,27 @@ class Mission:
         self._agent, self._settings = agent, settings
         self.handed_over_at: float | None = None  # s
         self._next_check = 0.0
-        self._progress_area, self._progress_time = 0.0, 0.0
+        # When the map last grew: its area, the built-in map's, and the time.
+        self._progress_area, self._progress_own_area, self._progress_time = -math.inf, 0.0, 0.0
+        self._behind_since = math.inf
 
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Velocity | Goal | Ending:
-        decision = self._agent.decide(belief, last_goal)
+        if belief.known_area > self._progress_area + _PROGRESS:
+            self._progress_area, self._progress_own_area = belief.known_area, belief.own_known_area
+            self._progress_time, self._behind_since = belief.time, math.inf
+        if belief.own_known_area > self._progress_own_area + _MOST_LAG_AREA:
+            self._behind_since = min(self._behind_since, belief.time)
+        try:
+            decision = self._agent.decide(belief, last_goal)
+        except Exception as error:  # the map so far is worth keeping, whatever the agent did
+            return Ending("failed", f"the agent raised {type(error).__name__}: {error}")
         if isinstance(decision, Velocity):
             decision = self._supervise(belief, decision)
+
+        if belief.time >= self._behind_since + (
+            0 if isinstance(decision, Done) else _MOST_LAG_SECONDS
+        ):
+            return Ending("stalled", "the map has stopped growing, though the scans show new floor")
         if not isinstance(decision, Done):
             return decision
         belief.finish_redrawing()
@@ -53,8 +74,6 @@ class Mission:
         if belief.time < self._next_check:
             return velocity
         self._next_check = belief.time + _CHECK_SECONDS
-        if belief.known_area > self._progress_area + _PROGRESS:
-            self._progress_area, self._progress_time = belief.known_area, belief.time
         if not belief.frontiers():
             belief.finish_redrawing()
             if not belief.frontiers():

@@ -1,17 +1,19 @@
 """The folder that a command writes to, and the files that commands share."""
 
 import itertools
+import json
 import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from daslam_env.errors import InputError
-from daslam_env.files import atomic_write
+from daslam_env.files import atomic_write, write_text
 from daslam_env.maps import crop_to_known, save_map, to_image
 from daslam_native import OccupancyGrid
 
@@ -19,15 +21,17 @@ MAP_FILES = ("map.yaml", "map.pgm", "map.png", "trajectory.csv")
 _PATH_COLOUR = (0, 114, 178)
 
 
-def prepare_folder(out: Path | None, default_name: str, files: Sequence[str]) -> Path:
-    """A writable folder that holds none of `files`: `out`, or else a new one under runs/."""
+def prepare_folder(
+    out: Path | None, default_name: str, files: Sequence[str], parent: Path = Path("runs")
+) -> Path:
+    """A writable folder that holds none of `files`: `out`, or else a new one in `parent`."""
     try:
-        folder = out or _new_run_folder(re.sub(r"[^\w.-]", "-", default_name))
+        folder = out or _new_folder(parent, re.sub(r"[^\w.-]", "-", default_name))
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(
-            f"cannot write to {out or 'runs'}: {error.strerror}; choose another --out"
+            f"cannot write to {out or parent}: {error.strerror}; choose another --out"
         ) from error
     for name in files:
         if (folder / name).exists():
@@ -49,10 +53,14 @@ def write_map_files(
         _draw_map(grid, trajectory[:, 1:3]).save(file, "PNG")
 
 
-def _new_run_folder(name: str) -> Path:
-    Path("runs").mkdir(exist_ok=True)
+def write_result(folder: Path, result: dict[str, Any]) -> None:
+    write_text(folder / "result.json", json.dumps(result, indent=2) + "\n")
+
+
+def _new_folder(parent: Path, name: str) -> Path:
+    parent.mkdir(parents=True, exist_ok=True)
     for number in itertools.count(1):
-        folder = Path("runs", name if number == 1 else f"{name}.{number}")
+        folder = parent / (name if number == 1 else f"{name}.{number}")
         try:
             folder.mkdir()  # claims it, also against another process
             break

@@ -8,47 +8,57 @@ from numpy.typing import NDArray
 
 from daslam_agents.exploration import Exploration
 from daslam_agents.mission import Ending
+from daslam_agents.results import make_result
 from daslam_env.maps import cell_centres
+from daslam_env.scenario import Scenario
 from daslam_env.worlds.plan import rotation
-from daslam_native import Rollout
+from daslam_native import Coverage, OccupancyGrid, Rollout
 
-RESULT_FORMAT = 1
 _WALL_TOLERANCE = 0.1  # m
 
 Points = NDArray[np.float64]
 
 
 def score(run: Exploration, ending: Ending) -> dict[str, Any]:
-    """The figures of result.json. Those that a run never reached are None."""
+    """The result of a run in the embedded simulator."""
     rollout, belief, truth = run.rollout, run.rollout.belief, run.rollout.simulator
-    true_path, estimated_path = rollout.true_poses[:, :2], rollout.estimated_poses[:, :2]
+    paths = rollout.estimated_poses[:, :2], rollout.true_poses[:, :2]
+    return make_result(
+        ending,
+        belief,
+        **true_figures(run.scenario, truth.coverage, belief.grid, *paths),
+        path_m=truth.path,
+        time_s=truth.time,
+        collisions=rollout.collisions,
+        shield_interventions=rollout.shield_interventions,
+        fallback_m=run.fallback_m,
+        odometry_error_m=math.dist(truth.odometry[:2], truth.pose[:2]),
+        mean_d_opt=rollout.mean_d_optimality,
+    )
+
+
+def true_figures(
+    scenario: Scenario,
+    coverage: Coverage,
+    grid: OccupancyGrid,
+    estimated_path: Points,
+    true_path: Points,
+) -> dict[str, float]:
+    """How much was seen, and how true the map and the trajectory are."""
     turn, shift = rigid_alignment(estimated_path, true_path)
     errors = estimated_path @ turn.T + shift - true_path
-    mapped_walls = cell_centres(belief.grid, belief.grid.cells >= 50) @ turn.T + shift
-    seen_walls = _seen_walls(run)
-    figures = {
-        "completeness": truth.completeness,
-        "estimated_completeness": belief.estimated_completeness(),
-        "floor_m2": run.scenario.arena.observable_area,
-        "known_area_m2": belief.known_area,
-        "path_m": truth.path,
-        "time_s": truth.time,
-        "path_to_95_m": rollout.reached_95[0],
-        "time_to_95_s": rollout.reached_95[1],
-        "path_to_99_m": rollout.reached_99[0],
-        "time_to_99_s": rollout.reached_99[1],
-        "collisions": rollout.collisions,
-        "shield_interventions": rollout.shield_interventions,
-        "fallback_m": run.fallback_m,
+    mapped_walls = cell_centres(grid, grid.cells >= 50) @ turn.T + shift
+    seen_walls = _seen_walls(scenario, coverage)
+    return {
+        "completeness": coverage.completeness,
+        "floor_m2": scenario.arena.observable_area,
+        "path_to_95_m": coverage.reached_95[0],
+        "time_to_95_s": coverage.reached_95[1],
+        "path_to_99_m": coverage.reached_99[0],
+        "time_to_99_s": coverage.reached_99[1],
         "ate_m": math.sqrt(np.mean(np.sum(errors**2, axis=1))),
-        "odometry_error_m": math.dist(truth.odometry[:2], truth.pose[:2]),
         "map_precision": share_near(mapped_walls, seen_walls),
         "map_recall": share_near(seen_walls, mapped_walls),
-        "loop_closures": len(belief.loops),
-        "mean_d_opt": rollout.mean_d_optimality,
-    }
-    return {"format": RESULT_FORMAT, **ending._asdict()} | {
-        key: _tidy(value) for key, value in figures.items()
     }
 
 
@@ -78,16 +88,10 @@ def share_near(points: Points, others: Points) -> float:
     return float(np.isfinite(distances).mean())
 
 
-def _seen_walls(run: Exploration) -> Points:
+def _seen_walls(scenario: Scenario, coverage: Coverage) -> Points:
     """Solid cells that share a side with floor that the lidar has swept."""
-    grid = run.scenario.world.grid
-    swept = np.pad(run.scenario.arena.observable & ~run.rollout.simulator.unseen, 2)
+    grid = scenario.world.grid
+    swept = np.pad(scenario.arena.observable & ~coverage.unseen, 2)
     beside = swept[:-2, 1:-1] | swept[2:, 1:-1] | swept[1:-1, :-2] | swept[1:-1, 2:]
     solid = np.pad((grid.cells < 0) | (grid.cells >= 50), 1, constant_values=True)
     return cell_centres(grid, beside & solid) - grid.resolution
-
-
-def _tidy(value: float) -> float | None:
-    if isinstance(value, int):
-        return value
-    return None if math.isnan(value) else float(f"{value:.6g}")

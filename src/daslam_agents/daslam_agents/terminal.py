@@ -1,7 +1,5 @@
-"""Progress bars, and Ctrl-C as a request to stop."""
+"""Progress bars."""
 
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -24,25 +22,3 @@ def progress_bar(label: str, total: float) -> Iterator[Callable[[float, str], No
     ) as progress:
         task = progress.add_task(label, total=total, remark="")
         yield lambda done, remark: progress.update(task, completed=done, remark=remark)
-
-
-@contextmanager
-def stop_requests() -> Iterator[threading.Event]:
-    """Within this, SIGINT and SIGTERM set the event, so that work can stop and be saved.
-
-    A second signal acts as usual.
-    """
-    requested = threading.Event()
-
-    def request(number: int, _frame: object) -> None:
-        requested.set()
-        signal.signal(number, previous[number])
-
-    previous = {
-        int(number): signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield requested
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)

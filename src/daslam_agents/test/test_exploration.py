@@ -161,7 +161,7 @@ def test_exploring_through_an_outside_grid_whose_size_and_origin_jump():
         )
     assert len(shapes) > 10
     assert (decision.outcome, outside.collisions) == ("complete", 0)
-    assert sensors.completeness > 0.97
+    assert sensors.coverage.completeness > 0.97
     assert belief.keyframes[0, :2] == pytest.approx(shift + scenario.start[:2], abs=0.1)
 
 

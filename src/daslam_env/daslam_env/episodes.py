@@ -1,24 +1,15 @@
-"""Episodes of a task on a native batch. The Gymnasium and Stable-Baselines3 fronts wrap this."""
+"""Episodes of a task. The Gymnasium and Stable-Baselines3 fronts wrap this."""
 
-import os
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from daslam_env.errors import InputError
-from daslam_env.robots import Robot, load_robot
-from daslam_env.scenario import Scenario
-from daslam_env.slam_settings import SlamSettings
+from daslam_env.fleets import EmbeddedFleet, Fleet
 from daslam_env.tasks import Task
-from daslam_env.tasks.rewards import Progress, Transition
-from daslam_env.worlds import expand_worlds, load_world
-from daslam_native import Batch, Rollout
-
-MAX_ROBOTS = 4096
+from daslam_env.tasks.rewards import Transition
 
 
 class Step(NamedTuple):
@@ -29,41 +20,31 @@ class Step(NamedTuple):
     completeness: NDArray[np.float64]
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Episodes:
-    """Each episode starts at a world and a pose drawn by that robot's own generator."""
+    """`options` go to `EmbeddedFleet` or, with sim="ros", to `RosFleet`."""
 
     def __init__(
         self,
         count: int = 1,
         *,
         task: Task | None = None,
-        worlds: str | Sequence[str] = "rooms",
-        robot: Robot | str = "burger",
-        slam: SlamSettings | None = None,
-        shield: bool = False,
-        threads: int | None = None,
+        sim: Literal["embedded", "ros"] = "embedded",
+        **options: Any,
     ) -> None:
-        if not 1 <= count <= MAX_ROBOTS:
-            raise InputError(f"a batch of {count} is out of range; use 1 to {MAX_ROBOTS} robots")
         self.count, self.task = count, task or Task()
-        self._slam, self._shield = slam or SlamSettings(), shield
-        self._threads = min(threads or available_cores(), count)
-        profile = load_robot(robot) if isinstance(robot, str) else robot
-        names = expand_worlds([worlds] if isinstance(worlds, str) else worlds)
-        with ThreadPoolExecutor(self._threads) as pool:
-            self._scenarios = list(
-                pool.map(lambda name: Scenario(load_world(name), profile), names)
-            )
+        self.fleet: Fleet
+        if sim == "ros":
+            from daslam_env.ros.fleet import RosFleet
+
+            self.fleet = RosFleet(count, **options)
+        elif sim == "embedded":
+            self.fleet = EmbeddedFleet(count, **options)
+        else:
+            raise ValueError(f"sim is 'embedded' or 'ros', not {sim!r}")
         self._rngs = [np.random.default_rng() for _ in range(count)]
         self._steps = np.zeros(count, np.int64)
         self._previous_action = np.zeros(count, np.int64)
-
-        self.batch = Batch([self._new_rollout(i) for i in range(count)], self._threads)
-        self._progress = Progress.of(self.batch)
+        self._progress = self.fleet.progress()
         self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(len(self.task.actions))
         self.observation_space = spaces.Box(0, 1, self._observe().shape[1:], np.float32)
 
@@ -74,9 +55,9 @@ class Episodes:
     def reset(self, robots: Iterable[int] | None = None) -> NDArray[np.float32]:
         """Starts anew those robots, or all. Returns every robot's observation."""
         for i in range(self.count) if robots is None else robots:
-            self.batch[i] = self._new_rollout(i)
+            self.fleet.restart(i, self._rngs[i])
             self._steps[i] = self._previous_action[i] = 0
-        self._progress = Progress.of(self.batch)
+        self._progress = self.fleet.progress()
         return self._observe()
 
     def step(self, actions: ArrayLike) -> Step:
@@ -85,22 +66,14 @@ class Episodes:
             raise ValueError(f"actions must be whole numbers below {self.action_space.n}")
         self._previous_action[:] = chosen
         self._steps += 1
-        spent = self.batch.step_velocities(self.task.velocities(chosen), shield=self._shield)
-        before, self._progress = self._progress, Progress.of(self.batch)
-        collided, completeness = spent.collided, self._progress.completeness
-        rewards = self.task.reward(
-            Transition(before, self._progress, spent.metres, collided, self.batch)
-        )
+        metres, collided = self.fleet.step(self.task.velocities(chosen))
+        before, self._progress = self._progress, self.fleet.progress()
+        beliefs, completeness = self.fleet.beliefs, self._progress.completeness
+        rewards = self.task.reward(Transition(before, self._progress, metres, collided, beliefs))
         # Only a collision is final. A policy cannot see that it has finished, so that is a cut-off.
-        is_over = (self._steps >= self.task.max_steps) | (
-            completeness >= self.task.enough_completeness
-        )
+        is_over = self._steps >= self.task.max_steps
+        is_over |= completeness >= self.task.enough_completeness
         return Step(self._observe(), rewards, collided, is_over & ~collided, completeness)
 
     def _observe(self) -> NDArray[np.float32]:
-        return self.task.observe(self.batch.beliefs, self._previous_action)
-
-    def _new_rollout(self, robot: int) -> Rollout:
-        rng = self._rngs[robot]
-        scenario = self._scenarios[rng.integers(len(self._scenarios))]
-        return scenario.rollout(int(rng.integers(2**63)), self._slam, scenario.random_start(rng))
+        return self.task.observe(self.fleet.beliefs, self._previous_action)

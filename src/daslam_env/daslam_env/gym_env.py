@@ -58,10 +58,13 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
         """The robot's map at a fixed size."""
         if self.render_mode is None:
             return None
-        image = to_image(crop_to_known(self.episodes.batch[0].belief.grid)).convert("RGB")
+        image = to_image(crop_to_known(self.episodes.fleet.beliefs[0].grid)).convert("RGB")
         return np.asarray(
             ImageOps.pad(image, (512, 512), Resampling.NEAREST, image.getpixel((0, 0)))
         )
+
+    def close(self) -> None:
+        self.episodes.fleet.close()
 
 
 class TaskVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
@@ -104,3 +107,6 @@ class TaskVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
             }
             observations = self.episodes.reset(np.flatnonzero(ended).tolist())
         return observations, step.rewards, step.terminated, step.truncated, info
+
+    def close_extras(self, **_options: Any) -> None:
+        self.episodes.fleet.close()

@@ -110,7 +110,7 @@ def _load_grid(image: Path, spec: MapFile) -> OccupancyGrid:
     cells = _to_cells(*_read_pixels(image), spec)[::-1]
     x, y, yaw = spec.origin
     grid = OccupancyGrid(cells, spec.resolution, (x, y))
-    return _turned(grid, yaw) if yaw else grid
+    return turned(grid, yaw) if yaw else grid
 
 
 def _read_pixels(path: Path) -> tuple[NDArray[np.float32], NDArray[np.uint8] | None]:
@@ -162,7 +162,7 @@ def _to_cells(
     return cells
 
 
-def _turned(grid: OccupancyGrid, yaw: float) -> OccupancyGrid:
+def turned(grid: OccupancyGrid, yaw: float) -> OccupancyGrid:
     """The grid turned about its origin, on cells that follow the axes."""
     cos, sin = math.cos(yaw), math.sin(yaw)
     rows, columns = grid.cells.shape
@@ -176,6 +176,6 @@ def _turned(grid: OccupancyGrid, yaw: float) -> OccupancyGrid:
         raise InputError("the map is too large once turned by its origin's yaw; crop it")
     back = (cos, sin, cos * low[0] + sin * low[1], -sin, cos, cos * low[1] - sin * low[0])
     image = Image.fromarray(grid.cells.view(np.uint8))
-    turned = image.transform((width, height), Image.Transform.AFFINE, back, fillcolor=255)
+    cells = image.transform((width, height), Image.Transform.AFFINE, back, fillcolor=255)
     x, y = np.asarray(grid.origin) + low * grid.resolution
-    return OccupancyGrid(np.asarray(turned).view(np.int8), grid.resolution, (x, y))
+    return OccupancyGrid(np.asarray(cells).view(np.int8), grid.resolution, (x, y))

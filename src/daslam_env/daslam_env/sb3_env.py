@@ -50,7 +50,7 @@ class TaskVecEnv(VecEnv):
         return observations, step.rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
-        """The batch's threads end when it is collected."""
+        self.episodes.fleet.close()
 
     # The robots are not separate objects, so the batch answers for each of them.
 

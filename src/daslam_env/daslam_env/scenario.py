@@ -20,19 +20,22 @@ class Scenario:
     def __init__(self, world: World, robot: Robot, start: Pose | None = None) -> None:
         self.world, self.robot = world, robot
         self.start = start or world.start or _roomiest_pose(world)
-        self._solids = native.World(world.grid)
+        self.solids = native.World(world.grid)
         x, y, yaw = self.start
         if not all(abs(value) < 1e7 for value in self.start):
             raise InputError(f"the start ({x:g}, {y:g}, {yaw:g}) is not a pose; give x, y and yaw")
-        if self._solids.collides(x, y, robot.body.radius):
-            raise InputError(_explain_bad_start(world, robot, self._solids, x, y))
-        self.arena = native.Arena(self._solids, robot.native_model(), robot.native_lidar(), (x, y))
+        if self.solids.collides(x, y, robot.body.radius):
+            raise InputError(_explain_bad_start(world, robot, self.solids, x, y))
+        self.arena = native.Arena(self.solids, robot.native_model(), robot.native_lidar(), (x, y))
         self._sensors = robot.native_sensors()
 
     @property
     def time_limit(self) -> float:
         """Seconds that a run may take."""
         return 300 + 10 * self.arena.observable_area
+
+    def simulator(self, seed: int) -> native.Simulator:
+        return native.Simulator(self.arena, self._sensors, self.start, seed)
 
     def rollout(
         self,
@@ -50,7 +53,7 @@ class Scenario:
         """Anywhere on the reachable floor, clear of the walls if the floor allows."""
         for _ in range(100):
             x, y = self._reachable_points[rng.integers(len(self._reachable_points))].tolist()
-            if not self._solids.collides(x, y, self.robot.body.radius + _START_CLEARANCE):
+            if not self.solids.collides(x, y, self.robot.body.radius + _START_CLEARANCE):
                 return x, y, rng.uniform(-math.pi, math.pi)
         return self.start
 

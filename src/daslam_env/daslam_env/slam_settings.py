@@ -16,4 +16,4 @@ class SlamSettings(Settings):
     match_every_scan: bool = _CORE.match_every_scan
 
     def native_config(self) -> native.SlamConfig:
-        return native.SlamConfig(**self.model_dump())
+        return native.SlamConfig(**self.model_dump(include=set(SlamSettings.model_fields)))

@@ -37,7 +37,7 @@ def test_the_thesis_observation_at_a_known_pose():
 def test_driving_straight_earns_the_new_area_and_ends_in_a_collision():
     env = gymnasium.make(COMPLETENESS)
     env.reset(seed=0)
-    belief = env.unwrapped.episodes.batch[0].belief
+    belief = env.unwrapped.episodes.fleet.beliefs[0]
     first_area, rewards, terminated = belief.known_area, [], False
     while not terminated:
         _, reward, terminated, truncated, _ = env.step(0)

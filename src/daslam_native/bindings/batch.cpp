@@ -127,13 +127,6 @@ void bind_rollout(py::module_& module) {
       .def_property_readonly("collisions", &Rollout::collisions)
       .def_property_readonly("shield_interventions", &Rollout::shield_interventions)
       .def_property_readonly("mean_d_optimality", &Rollout::mean_d_optimality)
-      .def_property_readonly(
-          "reached_95",
-          [](const Rollout& r) { return Pair{r.reached_95().path, r.reached_95().time}; },
-          "Path and time at 95% completeness; NaN before.")
-      .def_property_readonly(
-          "reached_99",
-          [](const Rollout& r) { return Pair{r.reached_99().path, r.reached_99().time}; })
       .def_property_readonly("times",
                              [](const Rollout& r) {
                                return column(r.samples(), [](const Sample& s) { return s.time; });
@@ -232,10 +225,12 @@ void bind_batch(py::module_& module) {
                                  return rollout->simulator().pose();
                                });
                              })
-      .def_property_readonly("swept_area",
-                             per_truth([](const Simulator& truth) { return truth.swept_area(); }))
-      .def_property_readonly(
-          "completeness", per_truth([](const Simulator& truth) { return truth.completeness(); }));
+      .def_property_readonly("swept_area", per_truth([](const Simulator& truth) {
+                               return truth.coverage().swept_area();
+                             }))
+      .def_property_readonly("completeness", per_truth([](const Simulator& truth) {
+                               return truth.coverage().completeness();
+                             }));
 }
 
 }  // namespace daslam::bindings

@@ -81,6 +81,14 @@ void bind_grid(py::module_& module) {
       },
       "grid"_a, NoGil(), "Square metres that are not unknown.");
   module.def(
+      "known_share",
+      [](const Grid& grid, const Grid& reference, const Pose& frame) {
+        return known_share(grid.view, reference.view, frame);
+      },
+      "grid"_a, "reference"_a, "frame"_a = Pose{}, NoGil(),
+      "The share of the reference's free cells that the grid knows. `frame` is the pose of the "
+      "grid's frame in the reference's.");
+  module.def(
       "frontiers",
       [](const Grid& grid, double clearance, const std::optional<Pair>& position,
          double least_pocket) {

@@ -65,6 +65,18 @@ void bind_belief(py::module_& module) {
           },
           "A read-only view. Copy its cells to keep them.")
       .def_property_readonly("known_area", &Belief::known_area)
+      .def_property_readonly("own_known_area", &Belief::own_known_area,
+                             "On the built-in map, even while another is adopted.")
+      .def_property_readonly("anchored_pose",
+                             [](const Belief& belief) { return belief.slam().anchored_pose(); })
+      .def(
+          "resolve",
+          [](const Belief& belief, const std::vector<AnchoredPose>& poses) {
+            return pose_rows(poses, [&](const AnchoredPose& pose) {
+              return belief.in_map(belief.slam().resolve(pose));
+            });
+          },
+          "poses"_a, "The present estimate of earlier poses, as rows of x, y, yaw.")
       .def_property_readonly("map_entropy",
                              [](const Belief& belief) { return belief.histogram().entropy(); })
       .def_property_readonly(
@@ -97,6 +109,36 @@ void bind_belief(py::module_& module) {
           },
           "linear"_a, "angular"_a,
           "The velocity, slowed so that the robot can stop short of what it sees.");
+}
+
+// The shield by itself, for a process that needs no map.
+struct Shield {
+  RobotModel robot;
+  std::shared_ptr<const Lidar> lidar;
+  NearObstacles obstacles;
+};
+
+void bind_shield(py::module_& module) {
+  py::class_<Shield>(module, "Shield", "The shield by itself, without a map.")
+      .def(py::init([](const RobotModel& robot, const std::shared_ptr<Lidar>& lidar) {
+             robot.validate();
+             return Shield{robot, lidar, NearObstacles(obstacle_reach(robot))};
+           }),
+           "robot"_a, "lidar"_a.none(false))
+      .def(
+          "observe",
+          [](Shield& self, const Pose& odometry, const std::optional<Input<float>>& ranges) {
+            require_sane(odometry);
+            self.obstacles.move_to(odometry);
+            if (ranges) self.obstacles.add_scan(to_scan(self.lidar, *ranges));
+          },
+          "odometry"_a, "ranges"_a = py::none())
+      .def(
+          "limit",
+          [](const Shield& self, double linear, double angular) {
+            return to_pair(shield({linear, angular}, self.robot, self.obstacles));
+          },
+          "linear"_a, "angular"_a);
 }
 
 void bind_navigator(py::module_& module) {
@@ -140,10 +182,18 @@ void bind_robot(py::module_& module) {
       .def(py::init<double, double, double, double, double, double>(), py::kw_only(), "radius"_a,
            "half_track"_a, "max_speed"_a, "max_turn_rate"_a, "max_acceleration"_a,
            "max_turn_acceleration"_a)
+      .def(
+          "limited",
+          [](const RobotModel& robot, double linear, double angular) {
+            return to_pair(robot.limited({linear, angular}));
+          },
+          "linear"_a, "angular"_a, "The nearest velocity that the wheels can give.")
+      .def_property_readonly("clearance", &RobotModel::clearance)
       .def_readonly("radius", &RobotModel::radius)
       .def_readonly("max_speed", &RobotModel::max_speed)
       .def_readonly("max_turn_rate", &RobotModel::max_turn_rate);
   bind_belief(module);
+  bind_shield(module);
   bind_navigator(module);
 }
 

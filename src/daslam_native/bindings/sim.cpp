@@ -10,6 +10,8 @@ Output<bool> to_mask(const GridFrame& frame, const BitGrid& cells) {
   });
 }
 
+Pair to_pair(const Milestone& milestone) { return {milestone.path, milestone.time}; }
+
 Output<float> cast(const World& world, const Lidar& lidar, const Pose& pose) {
   require_sane(pose);
   Output<float> ranges(lidar.beams);
@@ -54,6 +56,29 @@ void bind_sim(py::module_& module) {
           [](const Arena& arena) { return to_mask(arena.world().frame(), arena.observable()); })
       .def_property_readonly("observable_area", &Arena::observable_area);
 
+  py::class_<Coverage>(module, "Coverage", "How much of an arena's floor a lidar has truly swept.")
+      .def(py::init<std::shared_ptr<Arena>>(), "arena"_a.none(false))
+      .def(
+          "look_from",
+          [](Coverage& coverage, const Pose& pose, double path, double time) {
+            require_sane(pose);
+            coverage.look_from(pose, {path, time});
+          },
+          "pose"_a, "path"_a, "time"_a, NoGil(), "Sweeps from the robot's true pose.")
+      .def_property_readonly("swept_area", &Coverage::swept_area)
+      .def_property_readonly("completeness", &Coverage::completeness)
+      .def_property_readonly(
+          "reached_95", [](const Coverage& coverage) { return to_pair(coverage.reached_95()); },
+          "Path and time at 95% completeness; NaN before.")
+      .def_property_readonly(
+          "reached_99", [](const Coverage& coverage) { return to_pair(coverage.reached_99()); })
+      .def_property_readonly(
+          "unseen",
+          [](const Coverage& coverage) {
+            return to_mask(coverage.arena().world().frame(), coverage.unseen());
+          },
+          "Observable floor that the lidar has not swept.");
+
   py::class_<SensorModel>(module, "SensorModel")
       .def(py::init<double, double, double, double, double, double, double, double>(),
            py::kw_only(), "scan_rate"_a, "range_sigma"_a, "distance_scale_error"_a,
@@ -82,13 +107,7 @@ void bind_sim(py::module_& module) {
                              })
       .def_property_readonly("path", &Simulator::path)
       .def_property_readonly("collided", &Simulator::collided)
-      .def_property_readonly("completeness", &Simulator::completeness)
-      .def_property_readonly(
-          "unseen",
-          [](const Simulator& simulator) {
-            return to_mask(simulator.arena().world().frame(), simulator.unseen());
-          },
-          "Observable floor that the lidar has not swept.");
+      .def_property_readonly("coverage", &Simulator::coverage);
 }
 
 }  // namespace daslam::bindings

@@ -1,5 +1,6 @@
 """The agents, by name."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from daslam_agents.agents.base import Agent
@@ -22,10 +23,15 @@ def make_agent(name: str, robot: Robot, seed: int) -> Agent:
         return FrontierAgent()
     if name == "random":
         return RandomAgent(seed)
-    policy = Policy(find_named(name, _POLICIES, ".onnx", "agent", others=_CLASSICAL))
+    policy = load_policy(name, others=_CLASSICAL)
     policy.check_robot(robot)
     policy.check_task()
     return PolicyAgent(policy, seed)
+
+
+def load_policy(name: str, others: Iterable[str] = ()) -> Policy:
+    """A shipped policy or a file. `others` are further names to suggest for a wrong one."""
+    return Policy(find_named(name, _POLICIES, ".onnx", "agent", others))
 
 
 def describe_agents() -> dict[str, str]:

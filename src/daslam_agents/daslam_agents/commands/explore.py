@@ -1,6 +1,5 @@
 """`daslam explore`: one run in the simulator, with its files."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -8,16 +7,17 @@ import numpy as np
 from daslam_agents.agents import make_agent
 from daslam_agents.exploration import Exploration, RunSettings
 from daslam_agents.mission import Ending
-from daslam_agents.outputs import MAP_FILES, prepare_folder, write_map_files
+from daslam_agents.outputs import MAP_FILES, prepare_folder, write_map_files, write_result
 from daslam_agents.report import render_report
 from daslam_agents.report.replay import Replay
 from daslam_agents.scoring import score
-from daslam_agents.terminal import progress_bar, stop_requests
+from daslam_agents.terminal import progress_bar
 from daslam_env.files import write_text
 from daslam_env.maps import Pose
 from daslam_env.robots import Robot, load_robot
 from daslam_env.scenario import Scenario
 from daslam_env.settings import override
+from daslam_env.signals import stop_requests
 from daslam_env.worlds import load_world
 
 
@@ -50,12 +50,12 @@ def explore(
 
             def watch() -> Ending | None:
                 if replay.capture_if_due():
-                    show(truth.completeness, f"{truth.path:.0f} m")
+                    show(truth.coverage.completeness, f"{truth.path:.0f} m")
                 return Ending("cancelled", "interrupted by the user") if stop.is_set() else None
 
             ending = run.run(watch)
             replay.capture()
-            show(truth.completeness, f"{truth.path:.0f} m")
+            show(truth.coverage.completeness, f"{truth.path:.0f} m")
 
         rollout = run.rollout
         trajectory = np.column_stack([rollout.times, rollout.estimated_poses, rollout.true_poses])
@@ -67,13 +67,13 @@ def explore(
             "start": scenario.start,
             "settings": settings.model_dump(),
         }
-        write_text(folder / "result.json", json.dumps(result, indent=2) + "\n")
+        write_result(folder, result)
         write_text(folder / "report.html", render_report(run, replay, result))
 
     handed_over = f", {run.fallback_m:.1f} m of it by frontier" if run.fallback_m else ""
     print(f"{ending.outcome}: {ending.reason}")
     print(
-        f"Saw {truth.completeness:.1%} of the floor in {truth.time:.0f} s "
+        f"Saw {truth.coverage.completeness:.1%} of the floor in {truth.time:.0f} s "
         f"and {truth.path:.1f} m{handed_over}"
     )
     print(f"Report: {(folder / 'report.html').resolve()}")

@@ -6,9 +6,10 @@ import numpy as np
 
 from daslam_agents.carmen import read_carmen
 from daslam_agents.outputs import MAP_FILES, prepare_folder, write_map_files
-from daslam_agents.terminal import progress_bar, stop_requests
+from daslam_agents.terminal import progress_bar
 from daslam_env.errors import InputError
 from daslam_env.settings import Settings, override
+from daslam_env.signals import stop_requests
 from daslam_env.slam_settings import SlamSettings
 from daslam_native import Slam
 

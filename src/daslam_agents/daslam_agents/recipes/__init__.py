@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from daslam_env.episodes import MAX_ROBOTS
+from daslam_env.fleets import MAX_ROBOTS
 from daslam_env.settings import Settings, find_named, names_in, read_yaml, validate
 from daslam_env.slam_settings import SlamSettings
 from daslam_env.tasks import Task
@@ -34,7 +34,8 @@ class Evaluation(Settings):
     worlds: list[str] = Field(default=["house:1000-1031"], min_length=1)
     episodes: int = Field(default=64, ge=1, le=MAX_ROBOTS)
     max_steps: int = Field(default=3000, ge=1)
-    every_steps: int = Field(default=1_000_000, ge=1)
+    every_steps: int = Field(default=1_000_000, ge=1)  # a checkpoint is saved as often
+    keep: Literal["best", "last"] = "best"
 
 
 class Recipe(Settings):

@@ -39,7 +39,7 @@ class Replay:
             {
                 "time": belief.time,
                 "path": round(truth.path, 2),
-                "completeness": round(truth.completeness, 4),
+                "completeness": round(truth.coverage.completeness, 4),
                 "estimated": round(belief.estimated_completeness(), 4),
                 "information": round(belief.map_information),
                 "dOpt": belief.d_optimality,

@@ -1,8 +1,9 @@
 """Trains a recipe with Stable-Baselines3's PPO, and keeps the policy that evaluates best."""
 
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
 from stable_baselines3 import PPO
@@ -10,79 +11,144 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
 from stable_baselines3.common.utils import LinearSchedule
 
-from daslam_agents.policy import PolicyMetadata
+from daslam_agents.policy import Policy, PolicyMetadata
 from daslam_agents.recipes import Recipe
-from daslam_agents.terminal import progress_bar, stop_requests
+from daslam_agents.terminal import progress_bar
 from daslam_agents.training.evaluation import Evaluator, Score
-from daslam_agents.training.export import export_policy
+from daslam_agents.training.export import export_policy, import_actor
+from daslam_agents.training.journal import Journal
+from daslam_env.errors import InputError
 from daslam_env.files import atomic_write
 from daslam_env.robots import Robot
 from daslam_env.sb3_env import TaskVecEnv
 from daslam_env.settings import write_yaml
+from daslam_env.signals import stop_requests
 
-TRAINING_FILES = ("policy.onnx", "recipe.yaml", "checkpoints", "tensorboard")
+TRAINING_FILES = (
+    "policy.onnx", "recipe.yaml", "checkpoints", "tensorboard", "episodes.csv", "evaluations.csv"
+)  # fmt: skip
 
 
 class Trainer:
-    def __init__(self, recipe: Recipe, robot: Robot) -> None:
+    def __init__(self, recipe: Recipe, robot: Robot, simulator: Mapping[str, Any]) -> None:
         self._recipe, self._robot, self._commit = recipe, robot, _source_commit()
         # The network is small. More threads would spin against the batch's, and change results.
         torch.set_num_threads(1)
-        env = TaskVecEnv(
-            recipe.robots, task=recipe.task, worlds=recipe.worlds, robot=robot, slam=recipe.slam
-        )
         self._evaluator = Evaluator(recipe, robot)
+        self._env = TaskVecEnv(
+            recipe.robots,
+            task=recipe.task,
+            worlds=recipe.worlds,
+            robot=robot,
+            slam=recipe.slam,
+            **simulator,
+        )
         options = recipe.ppo.model_dump()
         if recipe.anneal_learning_rate:
             options["learning_rate"] = LinearSchedule(recipe.ppo.learning_rate, 0, end_fraction=1)
         network = {"net_arch": options.pop("net_arch")}
         self.model = PPO(
-            "MlpPolicy", env, policy_kwargs=network, seed=recipe.seed, device="cpu", **options
+            "MlpPolicy", self._env, policy_kwargs=network, seed=recipe.seed, device="cpu", **options
         )
-        self._best: tuple[Score, int] | None = None
-        self._evaluated_at = 0
+        self._kept: tuple[Score, int] | None = None
+        self._saved_at = 0
+
+    def close(self) -> None:
+        self._env.close()
+
+    def start_from(self, policy: Policy) -> None:
+        task, theirs = self._recipe.task, policy.metadata.task
+        if (list(task.observations.items()), task.actions) != (
+            list(theirs.observations.items()),
+            theirs.actions,
+        ):
+            raise InputError(f"{policy.path} has other observations or actions; use its own recipe")
+        import_actor(self.model.policy, policy.path)
 
     def train(self, folder: Path) -> bool:
-        """Whether it ran to the end. If interrupted, it still leaves the best policy so far."""
+        """Goes on from the folder's last checkpoint, if any. Returns whether it ran to the end.
+
+        However it ends, it leaves a checkpoint and a policy.
+        """
         write_yaml(folder / "recipe.yaml", self._recipe.model_dump(mode="json"))
-        (folder / "checkpoints").mkdir()
-        self.model.set_logger(configure(str(folder / "tensorboard"), ["tensorboard", "csv"]))
+        self._open(folder)
+        model = self.model
         with stop_requests() as stop, progress_bar("training", self._recipe.steps) as show:
 
             def between_updates() -> None:
-                steps = self.model.num_timesteps
-                if steps - self._evaluated_at >= self._recipe.evaluation.every_steps:
-                    self._evaluate_and_save(folder)
-                show(
-                    steps, f"best sees {self._best[0].final_completeness:.0%}" if self._best else ""
-                )
+                if model.num_timesteps - self._saved_at >= self._recipe.evaluation.every_steps:
+                    self._save(folder)
+                remark = f"sees {self._kept[0].final_completeness:.0%}" if self._kept else ""
+                show(model.num_timesteps, remark)
 
-            self.model.learn(self._recipe.steps, _Hooks(between_updates, stop.is_set))
-            self._evaluate_and_save(folder)
-            self.model.logger.dump(self.model.num_timesteps)
-            self.model.logger.close()
+            def after_step(infos: list[dict[str, Any]]) -> bool:
+                ended = [
+                    (each["episode"]["r"], each["episode"]["l"], each["completeness"])
+                    for each in infos
+                    if each
+                ]
+                if ended:
+                    self._episodes.add(model.num_timesteps, ended)
+                return not stop.is_set()
+
+            try:
+                if (steps_left := self._recipe.steps - model.num_timesteps) > 0:
+                    model.learn(
+                        steps_left, _Hooks(between_updates, after_step), reset_num_timesteps=False
+                    )
+            finally:
+                if self._kept is None or model.num_timesteps > self._saved_at:
+                    self._save(folder)
+                model.logger.dump(model.num_timesteps)
+                model.logger.close()
             between_updates()
         return not stop.is_set()
 
     def summary(self) -> str:
-        assert self._best is not None
-        score, steps = self._best
+        assert self._kept is not None
+        score, steps = self._kept
         return (
             f"Kept the policy from step {steps:,} of {self.model.num_timesteps:,}. "
             f"In unseen worlds it sees {score.final_completeness:.1%} of the floor "
             f"in {self._recipe.evaluation.max_steps:,} steps"
         )
 
-    def _evaluate_and_save(self, folder: Path) -> None:
-        steps = self._evaluated_at = self.model.num_timesteps
+    def _open(self, folder: Path) -> None:
+        (folder / "checkpoints").mkdir(exist_ok=True)
+        if checkpoint := max((folder / "checkpoints").glob("[0-9]" * 10 + ".zip"), default=None):
+            try:
+                self.model.set_parameters(str(checkpoint), device="cpu")  # unpickles only tensors
+            except (ValueError, RuntimeError) as error:
+                raise InputError(
+                    f"{checkpoint} is damaged; move it away to use the one before"
+                ) from error
+            self.model.num_timesteps = self._saved_at = int(checkpoint.stem)
+            self.model.set_random_seed((self._recipe.seed + self._saved_at) % 2**32)
+        self.model.set_logger(configure(str(folder / "tensorboard"), ["tensorboard"]))
+        columns = ("return", "length", "completeness")
+        self._episodes = Journal(folder / "episodes.csv", columns, self._saved_at)
+        self._evaluations = Journal(folder / "evaluations.csv", Score._fields, self._saved_at)
+        for steps, *figures in self._evaluations.earlier_rows:
+            self._consider(Score(*figures), int(steps))
+
+    def _consider(self, score: Score, steps: int) -> bool:
+        is_kept = (
+            self._kept is None or score > self._kept[0] or self._recipe.evaluation.keep == "last"
+        )
+        if is_kept:
+            self._kept = score, steps
+        return is_kept
+
+    def _save(self, folder: Path) -> None:
+        steps = self._saved_at = self.model.num_timesteps
         with atomic_write(folder / "checkpoints" / f"{steps:010d}.zip") as file:
             self.model.save(file)
         score = self._evaluator.score(self.model.policy)
         for name, value in score._asdict().items():
             self.model.logger.record(f"evaluation/{name}", value)
-        if self._best is None or score > self._best[0]:
-            self._best = score, steps
+        if self._consider(score, steps):
             export_policy(self.model.policy, self._metadata(steps), folder / "policy.onnx")
+        self._evaluations.add(steps, [score])
 
     def _metadata(self, steps: int) -> PolicyMetadata:
         return PolicyMetadata(
@@ -99,16 +165,18 @@ class Trainer:
 
 class _Hooks(BaseCallback):
     def __init__(
-        self, between_updates: Callable[[], None], should_stop: Callable[[], bool]
+        self,
+        between_updates: Callable[[], None],
+        after_step: Callable[[list[dict[str, Any]]], bool],
     ) -> None:
         super().__init__()
-        self._between_updates, self._should_stop = between_updates, should_stop
+        self._between_updates, self._after_step = between_updates, after_step
 
     def _on_rollout_start(self) -> None:
         self._between_updates()
 
     def _on_step(self) -> bool:
-        return not self._should_stop()
+        return self._after_step(self.locals["infos"])
 
 
 def _source_commit() -> str | None:

@@ -58,11 +58,12 @@ class Robot(Settings):
     def native_model(self) -> native.RobotModel:
         return native.RobotModel(**self.body.model_dump())
 
-    def native_lidar(self) -> native.Lidar:
+    def native_lidar(self, mount: tuple[float, float, float] | None = None) -> native.Lidar:
         return native.Lidar(
             angle_min=0,
             angle_increment=math.tau / self.lidar.beams,
-            **self.lidar.model_dump(exclude={"rate", "sigma"}),
+            mount=mount or self.lidar.mount,
+            **self.lidar.model_dump(exclude={"rate", "sigma", "mount"}),
         )
 
     def native_sensors(self) -> native.SensorModel:

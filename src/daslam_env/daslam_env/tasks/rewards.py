@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from daslam_native import Batch
+from daslam_native import Beliefs
 
 Values = NDArray[np.float64]
 Term = TypeVar("Term", bound=Callable[..., NDArray[Any]])
@@ -21,10 +21,6 @@ class Progress:
     swept_area: Values  # m² of the true floor
     completeness: Values
 
-    @classmethod
-    def of(cls, batch: Batch) -> "Progress":
-        return cls(batch.beliefs.known_area, batch.swept_area, batch.completeness)
-
 
 @dataclass(frozen=True)
 class Transition:
@@ -32,7 +28,7 @@ class Transition:
     after: Progress
     metres: Values
     collided: NDArray[np.bool_]
-    batch: Batch  # as it is after the step
+    beliefs: Beliefs  # as they are after the step
 
 
 REWARDS: dict[str, Callable[[Transition], NDArray[Any]]] = {}

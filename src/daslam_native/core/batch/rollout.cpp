@@ -44,14 +44,11 @@ Spent Rollout::step_goal(const Goal& goal, double max_seconds) {
 }
 
 void Rollout::take_sample(const Velocity& command) {
-  const double completeness = simulator_.completeness();
-  const Milestone now{simulator_.path(), simulator_.time()};
-  if (completeness >= 0.95 && std::isnan(reached_95_.path)) reached_95_ = now;
-  if (completeness >= 0.99 && std::isnan(reached_99_.path)) reached_99_ = now;
   d_optimality_sum_ += d_optimality(belief_->covariance());
   ++sample_count_;
   if (is_recording_)
-    samples_.push_back({now.time, simulator_.pose(), belief_->slam().anchored_pose(), command});
+    samples_.push_back(
+        {simulator_.time(), simulator_.pose(), belief_->slam().anchored_pose(), command});
 }
 
 }  // namespace daslam

@@ -2,7 +2,6 @@
 // only sensor readings pass from one to the other.
 #pragma once
 
-#include <limits>
 #include <memory>
 
 #include "robot/navigator.hpp"
@@ -25,9 +24,6 @@ class Rollout {
     AnchoredPose estimate;
     Velocity command;  // that led here
   };
-  struct Milestone {
-    double path = std::numeric_limits<double>::quiet_NaN(), time = path;
-  };
 
   Rollout(std::shared_ptr<const Arena> arena, const SensorModel& sensors, const SlamConfig& slam,
           const Pose& start, std::uint64_t seed, bool is_recording);
@@ -39,8 +35,6 @@ class Rollout {
   const std::shared_ptr<Belief>& belief() const { return belief_; }
   const Simulator& simulator() const { return simulator_; }
   const std::vector<Sample>& samples() const { return samples_; }
-  const Milestone& reached_95() const { return reached_95_; }
-  const Milestone& reached_99() const { return reached_99_; }
   int collisions() const { return collisions_; }
   int shield_interventions() const { return shield_interventions_; }
   double mean_d_optimality() const {
@@ -54,7 +48,6 @@ class Rollout {
   std::shared_ptr<Belief> belief_;
   bool is_recording_;
   std::vector<Sample> samples_;
-  Milestone reached_95_, reached_99_;
   int collisions_ = 0, shield_interventions_ = 0;
   std::int64_t sample_count_ = 0;
   double d_optimality_sum_ = 0;

@@ -70,6 +70,23 @@ double CellHistogram::information() const {
   return std::inner_product(bits_by_value.begin(), bits_by_value.end(), counts_.begin(), 0.0);
 }
 
+double known_share(const GridView& grid, const GridView& reference, const Pose& grid_frame) {
+  require_sane(grid_frame);
+  const Pose to_grid = grid_frame.inverse();
+  const Eigen::Matrix2d turn = to_grid.rotation();
+  std::int64_t floor = 0, known = 0;
+  for (int y = 0; y < reference.frame.height; ++y)
+    for (int x = 0; x < reference.frame.width; ++x) {
+      if (!is_free(reference.at({x, y}))) continue;
+      ++floor;
+      known +=
+          grid.at(grid.frame.cell_at(to_grid.position() + turn * reference.frame.centre({x, y}))) >=
+          0;
+    }
+  require(floor > 0, "the reference has no free floor");
+  return static_cast<double>(known) / static_cast<double>(floor);
+}
+
 float distance_to_unknown(const GridView& grid, const Point& from, double bearing, double range) {
   // One step per row or column crossed, so a wall one cell thick stops the ray.
   Point step(std::cos(bearing), std::sin(bearing));

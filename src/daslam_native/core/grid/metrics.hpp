@@ -36,6 +36,10 @@ class CellHistogram {
   std::array<std::int64_t, 256> counts_{};
 };
 
+// The share of the reference's free cells that `grid` knows. `grid_frame` is the pose of the grid's
+// frame in the reference's.
+double known_share(const GridView& grid, const GridView& reference, const Pose& grid_frame);
+
 // Metres from `from` along `bearing` to the first unknown cell. Infinite when an obstacle or
 // `range` comes first.
 float distance_to_unknown(const GridView& grid, const Point& from, double bearing, double range);

@@ -7,8 +7,7 @@
 namespace daslam {
 namespace {
 
-constexpr double kPlanningMargin = 0.03;  // m beyond the footprint; the shield needs a little less
-constexpr double kMarkReach = 0.35;       // m beyond the footprint
+constexpr double kMarkReach = 0.35;  // m beyond the footprint
 constexpr double kMarkSeconds = 120;
 
 }  // namespace
@@ -20,7 +19,7 @@ Belief::Belief(const RobotModel& robot, const SlamConfig& config, double time, c
       scan_(scan),
       near_obstacles_(obstacle_reach(robot)),
       slam_(config, odometry, scan),
-      terrain_(robot.radius + kPlanningMargin) {
+      terrain_(robot.clearance()) {
   robot_.validate();
   near_obstacles_.move_to(odometry);
   near_obstacles_.add_scan(scan);

@@ -53,6 +53,12 @@ class Belief {
     return static_cast<double>(histogram().known()) * grid().frame.cell_area();
   }
 
+  // On the built-in map, whichever grid is in use.
+  double own_known_area() const {
+    return static_cast<double>(slam_.map().histogram().known()) *
+           slam_.map().view().frame.cell_area();
+  }
+
   // These are worked out when asked for, from the tiles that have changed.
   const Terrain& terrain();
   int terrain_revision() const { return terrain_revision_; }

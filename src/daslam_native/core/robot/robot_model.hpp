@@ -26,6 +26,9 @@ struct RobotModel {
               "a robot's speed and acceleration limits must be 0 to 100");
   }
 
+  // Metres that a planned path keeps from obstacles. The shield needs a little less.
+  double clearance() const { return radius + 0.03; }
+
   // The nearest velocity that the wheels can give. Turning has the first call on them.
   Velocity limited(const Velocity& wanted) const {
     const double turn_limit = std::min(max_turn_rate, max_speed / std::max(half_track, 1e-9));

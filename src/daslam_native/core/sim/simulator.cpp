@@ -31,11 +31,7 @@ DASLAM_VECTORIZED void add_range_noise(const Lidar& lidar, float sigma, std::uin
 
 Simulator::Simulator(std::shared_ptr<const Arena> arena, const SensorModel& sensors,
                      const Pose& start, std::uint64_t seed)
-    : arena_(std::move(arena)),
-      sensors_(sensors),
-      random_(seed),
-      scan_{arena_->lidar(), std::vector<float>(arena_->lidar()->beams)},
-      unseen_(arena_->observable()) {
+    : arena_(std::move(arena)), sensors_(sensors), random_(seed), coverage_(arena_) {
   require(sensors.scan_rate >= 1 && sensors.scan_rate <= 1 / kStepSeconds,
           "scan_rate must be 1 to 10 Hz");
   for (const double size :
@@ -99,11 +95,8 @@ void Simulator::move(const Velocity& command) {
 }
 
 void Simulator::take_scan() {
-  const Lidar& lidar = *scan_.lidar;
-  const Pose sensor = pose_ * lidar.mount;
-  arena_->world().cast(lidar, sensor, scan_.ranges.data());
-  swept_cells_ += arena_->sweep(scan_, sensor, unseen_);
-  add_range_noise(lidar, static_cast<float>(sensors_.range_sigma),
+  scan_ = coverage_.look_from(pose_, {path_, time()});
+  add_range_noise(*scan_.lidar, static_cast<float>(sensors_.range_sigma),
                   static_cast<std::uint32_t>(random_.bits()), scan_.ranges.data());
   ++scans_;
 }

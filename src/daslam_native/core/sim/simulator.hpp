@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "sim/arena.hpp"
+#include "sim/coverage.hpp"
 #include "sim/random.hpp"
 
 namespace daslam {
@@ -42,11 +42,7 @@ class Simulator {
   const Velocity& velocity() const { return velocity_; }
   double path() const { return path_; }
   bool collided() const { return collided_; }  // in the last step
-  const BitGrid& unseen() const { return unseen_; }
-  double swept_area() const {
-    return static_cast<double>(swept_cells_) * arena_->world().frame().cell_area();
-  }
-  double completeness() const { return swept_area() / arena_->observable_area(); }
+  const Coverage& coverage() const { return coverage_; }
 
  private:
   void move(const Velocity& command);
@@ -59,8 +55,8 @@ class Simulator {
   Pose pose_, odometry_;
   Velocity velocity_;
   Scan scan_;
-  BitGrid unseen_;
-  std::int64_t steps_ = 0, scans_ = 0, swept_cells_ = 0;
+  Coverage coverage_;
+  std::int64_t steps_ = 0, scans_ = 0;
   double path_ = 0;
   bool collided_ = false, has_new_scan_ = true;
 };

@@ -1,0 +1,1 @@
+"""The nodes that run, score and train agents."""

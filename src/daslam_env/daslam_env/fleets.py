@@ -1,0 +1,88 @@
+"""The robots that episodes are played with."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daslam_env.errors import InputError
+from daslam_env.robots import Robot, load_robot
+from daslam_env.scenario import Scenario
+from daslam_env.slam_settings import SlamSettings
+from daslam_env.tasks.rewards import Progress
+from daslam_env.worlds import expand_worlds, load_world
+from daslam_native import Batch, Beliefs
+
+MAX_ROBOTS = 4096
+
+
+class Fleet(Protocol):
+    count: int
+
+    @property
+    def beliefs(self) -> Beliefs: ...
+
+    def progress(self) -> Progress: ...
+
+    def restart(self, robot: int, rng: np.random.Generator) -> None: ...
+
+    def step(
+        self, velocities: NDArray[np.float64]
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Holds each robot's velocity for a step. Returns the metres driven, and who collided."""
+
+    def close(self) -> None: ...
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class EmbeddedFleet:
+    """On the native batch. Each episode draws one of the worlds, and a start in it."""
+
+    def __init__(
+        self,
+        count: int,
+        *,
+        worlds: str | Sequence[str] = "rooms",
+        robot: Robot | str = "burger",
+        slam: SlamSettings | None = None,
+        shield: bool = False,
+        threads: int | None = None,
+    ) -> None:
+        if not 1 <= count <= MAX_ROBOTS:
+            raise InputError(f"a batch of {count} is out of range; use 1 to {MAX_ROBOTS} robots")
+        self.count, self._slam, self._shield = count, slam, shield
+        threads = min(threads or available_cores(), count)
+        profile = load_robot(robot) if isinstance(robot, str) else robot
+        names = expand_worlds([worlds] if isinstance(worlds, str) else worlds)
+        with ThreadPoolExecutor(threads) as pool:
+            self._scenarios = list(
+                pool.map(lambda name: Scenario(load_world(name), profile), names)
+            )
+        self.batch = Batch([self._scenarios[0].rollout(0, slam) for _ in range(count)], threads)
+
+    @property
+    def beliefs(self) -> Beliefs:
+        return self.batch.beliefs
+
+    def progress(self) -> Progress:
+        return Progress(self.beliefs.known_area, self.batch.swept_area, self.batch.completeness)
+
+    def restart(self, robot: int, rng: np.random.Generator) -> None:
+        scenario = self._scenarios[rng.integers(len(self._scenarios))]
+        seed = int(rng.integers(2**63))
+        self.batch[robot] = scenario.rollout(seed, self._slam, scenario.random_start(rng))
+
+    def step(
+        self, velocities: NDArray[np.float64]
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        spent = self.batch.step_velocities(velocities, shield=self._shield)
+        return spent.metres, spent.collided
+
+    def close(self) -> None:
+        """The batch's threads end when it is collected."""

@@ -1,0 +1,1 @@
+"""The nodes and parts that speak ROS. They convert, call the ROS-free code, and publish."""
