@@ -17,7 +17,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	PYTHONPATH=src/daslam_bringup $(BIN)/lint-imports --no-cache
 	@echo clang-format; $(BIN)/clang-format --dry-run --Werror $(NATIVE)
 
 format: $(VENV)/.dev

@@ -9,7 +9,7 @@ install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pyca
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  ament_add_pytest_test(pytest test TIMEOUT 1800)
+  ament_add_pytest_test(pytest test TIMEOUT 1800 APPEND_ENV PYTHONPATH=${PROJECT_SOURCE_DIR}/test)
 endif()
 
 ament_package()

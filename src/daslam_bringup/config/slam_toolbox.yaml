@@ -27,6 +27,8 @@
     correlation_search_space_dimension: 0.3
     correlation_search_space_resolution: 0.01
     correlation_search_space_smear_deviation: 0.03
+    # Keeps near the odometry. Otherwise the two faces of a thin wall are matched to each other.
+    distance_variance_penalty: 0.07
     coarse_search_angle_offset: 0.14
     loop_search_maximum_distance: 2.0
     loop_search_space_dimension: 2.0

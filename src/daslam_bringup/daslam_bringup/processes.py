@@ -83,7 +83,7 @@ def simulator(arguments: SimpleNamespace, node: Nodes, scenario: Scenario) -> li
     # Gazebo would wait for its model database on the internet, though nothing here needs it.
     options = {"additional_env": {"GAZEBO_MODEL_DATABASE_URI": ""}, "output": "screen"}
     command = ["gzserver", str(world), "--seed", str(arguments.seed), "-s", "libgazebo_ros_init.so"]
-    command += ["--ros-args", "-p", "publish_rate:=25.0"]
+    command += ["--ros-args", "--param", "publish_rate:=25.0"]
     x, y, yaw = map(str, scenario.robot.lidar.mount)
     mount = ["--x", x, "--y", y, "--z", "0.182", "--yaw", yaw]
     mount += ["--frame-id", "base_footprint", "--child-frame-id", "base_scan"]
@@ -152,7 +152,8 @@ def nav2(node: Nodes, robot: Robot) -> list[Node]:
         "behavior_server": "nav2_behaviors",
         "bt_navigator": "nav2_bt_navigator",
     }
-    quiet = ["--log-level", "warn"]
+    # The planner logs an error for each cell that it tries past the map's edge.
+    quiet = ["--log-level", "warn", "--log-level", "planner_server:=fatal"]
     manager = {"autostart": True, "node_names": list(servers), "bond_timeout": 0.0}
     return [
         *(

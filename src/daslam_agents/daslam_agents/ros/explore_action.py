@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from daslam_msgs.action import Explore
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.node import Node
 from rclpy.task import Future
@@ -13,6 +12,7 @@ from rclpy.task import Future
 from daslam_agents.mission import Ending
 from daslam_agents.pilot import Orders, Pilot
 from daslam_agents.ros.explorer import Explorer
+from daslam_msgs.action import Explore
 
 
 class ExploreAction:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from daslam_msgs.msg import Heartbeat
 from geometry_msgs.msg import Twist
 from pydantic import Field
 from rclpy.node import Node
@@ -20,6 +19,7 @@ from daslam_env.robots import load_robot
 from daslam_env.ros.messages import to_twist
 from daslam_env.ros.node import Parameters
 from daslam_env.ros.perception import Perception
+from daslam_msgs.msg import Heartbeat
 from daslam_native import Belief, GoalStatus
 
 if TYPE_CHECKING:

@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 from typing import Any
 
-from daslam_msgs.srv import SaveMap
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from pydantic import Field
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
@@ -19,6 +18,7 @@ from daslam_agents.ros.view import View
 from daslam_env.errors import InputError
 from daslam_env.ros.messages import header
 from daslam_env.ros.node import Parameters, Runnable, read_parameters, run, steady_timer
+from daslam_msgs.srv import SaveMap
 
 _REMINDER = 10  # s between log lines about the same missing input
 

@@ -6,7 +6,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal
 
 import numpy as np
-from daslam_msgs.msg import Metrics
 from geometry_msgs.msg import PoseWithCovarianceStamped
 from nav_msgs import msg as nav
 from numpy.typing import NDArray
@@ -22,6 +21,7 @@ from daslam_env.ros.messages import from_covariance, from_map, from_pose, is_sam
 from daslam_env.ros.node import LATCHED, Parameters, Runnable, read_parameters, run, steady_timer
 from daslam_env.ros.perception import Perception
 from daslam_env.worlds import load_world
+from daslam_msgs.msg import Metrics
 
 _MAP_FIGURES = ("map_entropy", "known_area", "estimated_completeness", "completeness")
 

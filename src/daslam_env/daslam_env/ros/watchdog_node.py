@@ -9,7 +9,6 @@ import time
 from functools import partial
 from typing import Any
 
-from daslam_msgs.msg import Heartbeat
 from geometry_msgs.msg import TwistStamped
 from rclpy.node import Node
 
@@ -20,6 +19,7 @@ from daslam_env.ros.messages import from_twist, to_twist, twist_type
 from daslam_env.ros.node import NEWEST, Parameters, Runnable, read_parameters, run, steady_timer
 from daslam_env.ros.sensors import Sensors
 from daslam_env.scans import Ranges
+from daslam_msgs.msg import Heartbeat
 from daslam_native import Shield
 
 _SILENCE = 0.3  # s
