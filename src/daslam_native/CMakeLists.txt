@@ -30,10 +30,12 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
 add_library(daslam_core STATIC ${core_sources})
 target_include_directories(daslam_core PUBLIC core)
 target_link_libraries(daslam_core PUBLIC Eigen3::Eigen Threads::Threads)
+target_precompile_headers(daslam_core PRIVATE <Eigen/Core> <Eigen/LU> <memory> <optional>)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core ${binding_sources})
 target_link_libraries(_core PRIVATE daslam_core)
+target_precompile_headers(_core PRIVATE <pybind11/eigen.h> <pybind11/stl.h>)
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION daslam_native)

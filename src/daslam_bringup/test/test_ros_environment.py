@@ -45,21 +45,24 @@ def make_env(tmp_path, rig, two_rooms):
 
 def drive_ahead_until_the_end(env):
     for steps in range(1, 200):
-        observation, reward, terminated, _, _ = env.step(0)
+        _, reward, terminated, _, _ = env.step(0)
         if terminated:
-            return steps, observation, reward
+            return steps, reward
     pytest.fail("the robot never met the wall")
 
 
 def test_episodes_are_stepped_by_simulated_time_and_each_has_a_fresh_map(make_env, rig):
     with make_env() as env:
         first, _ = env.reset()
+        fleet = env.unwrapped.episodes.fleet
+        first_area = fleet.beliefs.known_area[0]
         rig.idle(1)  # ten simulated seconds, were it running
-        steps, last, reward = drive_ahead_until_the_end(env)
+        steps, reward = drive_ahead_until_the_end(env)
         assert steps == pytest.approx(1.43 / 0.0211, abs=8)
         assert reward < -90
-        assert last[-1] > first[-1] + 0.02
+        assert fleet.beliefs.known_area[0] > first_area + 0.5
         assert env.reset()[0] == pytest.approx(first, abs=0.021)
+        assert fleet.beliefs.known_area[0] == pytest.approx(first_area, abs=0.25)
 
 
 def test_a_wait_ends_at_its_deadline_and_says_what_for(make_env):

@@ -18,6 +18,7 @@ __all__: list[str] = [
     "BatchSpent",
     "Belief",
     "Beliefs",
+    "Coverage",
     "Goal",
     "GoalStatus",
     "Lidar",
@@ -27,6 +28,7 @@ __all__: list[str] = [
     "RobotModel",
     "Rollout",
     "SensorModel",
+    "Shield",
     "Simulator",
     "Slam",
     "SlamConfig",
@@ -36,6 +38,7 @@ __all__: list[str] = [
     "estimated_completeness",
     "frontiers",
     "known_area",
+    "known_share",
     "map_entropy",
     "pose_entropy",
 ]
@@ -204,6 +207,16 @@ class RobotModel:
         max_acceleration: typing.SupportsFloat | typing.SupportsIndex,
         max_turn_acceleration: typing.SupportsFloat | typing.SupportsIndex,
     ) -> None: ...
+    def limited(
+        self,
+        linear: typing.SupportsFloat | typing.SupportsIndex,
+        angular: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> tuple[float, float]:
+        """
+        The nearest velocity that the wheels can give.
+        """
+    @property
+    def clearance(self) -> float: ...
     @property
     def max_speed(self) -> float: ...
     @property
@@ -256,6 +269,12 @@ class Belief:
         """
         The path to the target that is nearest by path, or None.
         """
+    def resolve(
+        self, poses: collections.abc.Sequence[AnchoredPose]
+    ) -> numpy.typing.NDArray[numpy.float64]:
+        """
+        The present estimate of earlier poses, as rows of x, y, yaw.
+        """
     def shield(
         self,
         linear: typing.SupportsFloat | typing.SupportsIndex,
@@ -264,6 +283,8 @@ class Belief:
         """
         The velocity, slowed so that the robot can stop short of what it sees.
         """
+    @property
+    def anchored_pose(self) -> AnchoredPose: ...
     @property
     def covariance(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float64], "[3, 3]"]: ...
     @property
@@ -293,6 +314,11 @@ class Belief:
         Bits of map entropy removed so far. It does not jump when the grid grows.
         """
     @property
+    def own_known_area(self) -> float:
+        """
+        On the built-in map, even while another is adopted.
+        """
+    @property
     def pose(self) -> tuple[float, float, float]: ...
     @property
     def pose_entropy(self) -> float: ...
@@ -302,6 +328,22 @@ class Belief:
     def robot(self) -> RobotModel: ...
     @property
     def time(self) -> float: ...
+
+class Shield:
+    """
+    The shield by itself, without a map.
+    """
+    def __init__(self, robot: RobotModel, lidar: Lidar) -> None: ...
+    def limit(
+        self,
+        linear: typing.SupportsFloat | typing.SupportsIndex,
+        angular: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> tuple[float, float]: ...
+    def observe(
+        self,
+        odometry: tuple[float, float, float],
+        ranges: typing.Annotated[numpy.typing.ArrayLike, numpy.float32] | None = None,
+    ) -> None: ...
 
 class GoalStatus:
     """
@@ -421,6 +463,37 @@ class Arena:
     @property
     def reachable(self) -> numpy.typing.NDArray[numpy.bool_]: ...
 
+class Coverage:
+    """
+    How much of an arena's floor a lidar has truly swept.
+    """
+    def __init__(self, arena: Arena) -> None: ...
+    def look_from(
+        self,
+        pose: tuple[float, float, float],
+        path: typing.SupportsFloat | typing.SupportsIndex,
+        time: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None:
+        """
+        Sweeps from the robot's true pose.
+        """
+    @property
+    def completeness(self) -> float: ...
+    @property
+    def reached_95(self) -> tuple[float, float]:
+        """
+        Path and time at 95% completeness; NaN before.
+        """
+    @property
+    def reached_99(self) -> tuple[float, float]: ...
+    @property
+    def swept_area(self) -> float: ...
+    @property
+    def unseen(self) -> numpy.typing.NDArray[numpy.bool_]:
+        """
+        Observable floor that the lidar has not swept.
+        """
+
 class SensorModel:
     def __init__(
         self,
@@ -454,7 +527,7 @@ class Simulator:
     @property
     def collided(self) -> bool: ...
     @property
-    def completeness(self) -> float: ...
+    def coverage(self) -> Coverage: ...
     @property
     def has_new_scan(self) -> bool: ...
     @property
@@ -467,11 +540,6 @@ class Simulator:
     def ranges(self) -> numpy.typing.NDArray[numpy.float32]: ...
     @property
     def time(self) -> float: ...
-    @property
-    def unseen(self) -> numpy.typing.NDArray[numpy.bool_]:
-        """
-        Observable floor that the lidar has not swept.
-        """
     @property
     def velocity(self) -> tuple[float, float]: ...
 
@@ -560,13 +628,6 @@ class Rollout:
         """
     @property
     def mean_d_optimality(self) -> float: ...
-    @property
-    def reached_95(self) -> tuple[float, float]:
-        """
-        Path and time at 95% completeness; NaN before.
-        """
-    @property
-    def reached_99(self) -> tuple[float, float]: ...
     @property
     def shield_interventions(self) -> int: ...
     @property
@@ -664,6 +725,15 @@ def frontiers(
 def known_area(grid: OccupancyGrid) -> float:
     """
     Square metres that are not unknown.
+    """
+
+def known_share(
+    grid: OccupancyGrid,
+    reference: OccupancyGrid,
+    frame: tuple[float, float, float] = (0.0, 0.0, 0.0),
+) -> float:
+    """
+    The share of the reference's free cells that the grid knows. `frame` is the pose of the grid's frame in the reference's.
     """
 
 def map_entropy(grid: OccupancyGrid) -> float:

@@ -1,5 +1,6 @@
 """One robot in Gazebo or sim_node, as the fleet of a task's episodes."""
 
+import math
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -159,10 +160,17 @@ class RosFleet:
         return times[-1]
 
     def _call(self, client: Client, deadline: float | None = None) -> None:
-        name, deadline = [f"the service {client.srv_name}"], deadline or self._step_deadline
-        self._wait(lambda: [] if client.service_is_ready() else name, deadline)
-        answer = client.call_async(Empty.Request())
-        self._wait(lambda: [] if answer.done() else name, deadline)
+        """Asks again each second: DDS loses a request or its answer while the two ends meet."""
+        answers, asked_at = [], -math.inf
+
+        def missing() -> list[str]:
+            nonlocal asked_at
+            if time.monotonic() > asked_at + 1 and client.service_is_ready():
+                answers.append(client.call_async(Empty.Request()))
+                asked_at = time.monotonic()
+            return [] if answers and answers[-1].done() else [f"the service {client.srv_name}"]
+
+        self._wait(missing, deadline or self._step_deadline)
 
     def _wait(self, missing: Callable[[], list[str]], seconds: float) -> None:
         deadline = time.monotonic() + seconds
