@@ -35,7 +35,6 @@ target_precompile_headers(daslam_core PRIVATE <Eigen/Core> <Eigen/LU> <memory> <
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core ${binding_sources})
 target_link_libraries(_core PRIVATE daslam_core)
-target_precompile_headers(_core PRIVATE <pybind11/eigen.h> <pybind11/stl.h>)
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION daslam_native)

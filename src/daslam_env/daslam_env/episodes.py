@@ -8,7 +8,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from daslam_env.fleets import EmbeddedFleet, Fleet
-from daslam_env.tasks import Task
+from daslam_env.tasks import THESIS_TASKS, Task
 from daslam_env.tasks.rewards import Transition
 
 
@@ -18,6 +18,7 @@ class Step(NamedTuple):
     terminated: NDArray[np.bool_]  # by a collision
     truncated: NDArray[np.bool_]
     completeness: NDArray[np.float64]
+    reward_terms: dict[str, NDArray[np.float64]]
 
 
 class Episodes:
@@ -27,11 +28,11 @@ class Episodes:
         self,
         count: int = 1,
         *,
-        task: Task | None = None,
+        task: Task | str = "completeness",
         sim: Literal["embedded", "ros"] = "embedded",
         **options: Any,
     ) -> None:
-        self.count, self.task = count, task or Task()
+        self.count, self.task = count, THESIS_TASKS[task] if isinstance(task, str) else task
         self.fleet: Fleet
         if sim == "ros":
             from daslam_env.ros.fleet import RosFleet
@@ -69,11 +70,13 @@ class Episodes:
         metres, collided = self.fleet.step(self.task.velocities(chosen))
         before, self._progress = self._progress, self.fleet.progress()
         beliefs, completeness = self.fleet.beliefs, self._progress.completeness
-        rewards = self.task.reward(Transition(before, self._progress, metres, collided, beliefs))
+        transition = Transition(before, self._progress, metres, collided, beliefs)
+        terms = self.task.reward_terms(transition)
+        rewards = sum(terms.values(), np.zeros(self.count))
         # Only a collision is final. A policy cannot see that it has finished, so that is a cut-off.
         is_over = self._steps >= self.task.max_steps
-        is_over |= completeness >= self.task.enough_completeness
-        return Step(self._observe(), rewards, collided, is_over & ~collided, completeness)
+        is_over |= completeness >= (self.task.enough_completeness or np.inf)
+        return Step(self._observe(), rewards, collided, is_over & ~collided, completeness, terms)
 
     def _observe(self) -> NDArray[np.float32]:
         return self.task.observe(self.fleet.beliefs, self._previous_action)

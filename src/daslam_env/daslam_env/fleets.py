@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from daslam_env.conditions import Randomisation
 from daslam_env.errors import InputError
 from daslam_env.robots import Robot, load_robot
 from daslam_env.scenario import Scenario
@@ -51,12 +52,14 @@ class EmbeddedFleet:
         worlds: str | Sequence[str] = "rooms",
         robot: Robot | str = "burger",
         slam: SlamSettings | None = None,
+        randomise: Randomisation | None = None,
         shield: bool = False,
         threads: int | None = None,
     ) -> None:
         if not 1 <= count <= MAX_ROBOTS:
             raise InputError(f"a batch of {count} is out of range; use 1 to {MAX_ROBOTS} robots")
         self.count, self._slam, self._shield = count, slam, shield
+        self._randomise = randomise or Randomisation()
         threads = min(threads or available_cores(), count)
         profile = load_robot(robot) if isinstance(robot, str) else robot
         names = expand_worlds([worlds] if isinstance(worlds, str) else worlds)
@@ -71,12 +74,16 @@ class EmbeddedFleet:
         return self.batch.beliefs
 
     def progress(self) -> Progress:
-        return Progress(self.beliefs.known_area, self.batch.swept_area, self.batch.completeness)
+        batch, beliefs = self.batch, self.beliefs
+        return Progress(
+            beliefs.known_area, batch.swept_area, batch.completeness, beliefs.d_optimality
+        )
 
     def restart(self, robot: int, rng: np.random.Generator) -> None:
         scenario = self._scenarios[rng.integers(len(self._scenarios))]
         seed = int(rng.integers(2**63))
-        self.batch[robot] = scenario.rollout(seed, self._slam, scenario.random_start(rng))
+        start, conditions = scenario.random_start(rng), self._randomise.draw(rng)
+        self.batch[robot] = scenario.rollout(seed, self._slam, start, conditions=conditions)
 
     def step(
         self, velocities: NDArray[np.float64]

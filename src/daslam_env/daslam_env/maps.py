@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -62,12 +63,13 @@ def load_image(path: Path, resolution: float) -> OccupancyGrid:
     return _load_grid(path, validate(MapFile, _saved_keys(path.name, resolution, (0, 0)), path))
 
 
-def save_map(grid: OccupancyGrid, path: Path) -> None:
+def save_map(grid: OccupancyGrid, path: Path, start: Pose | None = None) -> None:
     """Writes `path` and a PGM file beside it, which Nav2 reloads with the unknown still unknown."""
     image = path.with_suffix(".pgm")
     with atomic_write(image) as file:
         to_image(grid).save(file, "PPM")
-    write_yaml(path, _saved_keys(image.name, grid.resolution, grid.origin))
+    keys = _saved_keys(image.name, grid.resolution, grid.origin)
+    write_yaml(path, keys | ({"start": list(start)} if start else {}))
 
 
 def to_image(grid: OccupancyGrid) -> Image.Image:
@@ -87,6 +89,21 @@ def crop_to_known(grid: OccupancyGrid, margin: int = 8) -> OccupancyGrid:
     cells = grid.cells[top : rows[-1] + margin + 1, left : columns[-1] + margin + 1].copy()
     origin = (grid.origin[0] + left * grid.resolution, grid.origin[1] + top * grid.resolution)
     return OccupancyGrid(cells, grid.resolution, origin)
+
+
+def connected_floor(grid: OccupancyGrid, point: Sequence[float] | None = None) -> OccupancyGrid:
+    """Keeps the floor that holds `point`, or else the largest, and the walls around it."""
+    from scipy import ndimage  # slow to import
+
+    labels, _ = ndimage.label(grid.cells == FREE)
+    chosen = np.bincount(labels.ravel(), weights=labels.ravel() > 0).argmax()
+    if point is not None:
+        column, row = np.floor(np.subtract(point, grid.origin) / grid.resolution).astype(int)
+        if 0 <= row < labels.shape[0] and 0 <= column < labels.shape[1]:
+            chosen = labels[row, column] or chosen
+    floor = (labels == chosen) & (labels > 0)
+    walls = np.where(ndimage.maximum_filter(floor, 5), OCCUPIED, UNKNOWN)
+    return OccupancyGrid(np.where(floor, FREE, walls).astype(np.int8), grid.resolution, grid.origin)
 
 
 def cell_centres(grid: OccupancyGrid, mask: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from daslam_env.episodes import Episodes
+from daslam_env.episodes import Episodes, Step
 
 
 class TaskVecEnv(VecEnv):
     """Keyword arguments go to `Episodes`. It reports returns itself, so it needs no VecMonitor."""
 
     render_mode = None
+    last_step: Step
 
     def __init__(self, num_envs: int, **options: Any) -> None:
         self.episodes = Episodes(num_envs, **options)
@@ -32,7 +33,7 @@ class TaskVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        step = self.episodes.step(self._actions)
+        step = self.last_step = self.episodes.step(self._actions)
         self._returns += step.rewards
         self._lengths += 1
         dones = step.terminated | step.truncated

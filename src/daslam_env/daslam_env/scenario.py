@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import daslam_native as native
+from daslam_env.conditions import Conditions
 from daslam_env.errors import InputError
 from daslam_env.maps import Pose, cell_centres
-from daslam_env.robots import Robot
+from daslam_env.robots import Robot, load_robot
 from daslam_env.slam_settings import SlamSettings
-from daslam_env.worlds import World
+from daslam_env.worlds import World, load_world
 
 _START_CLEARANCE = 0.15  # m beyond the footprint, for a random start
 
@@ -27,7 +28,6 @@ class Scenario:
         if self.solids.collides(x, y, robot.body.radius):
             raise InputError(_explain_bad_start(world, robot, self.solids, x, y))
         self.arena = native.Arena(self.solids, robot.native_model(), robot.native_lidar(), (x, y))
-        self._sensors = robot.native_sensors()
 
     @property
     def time_limit(self) -> float:
@@ -35,7 +35,9 @@ class Scenario:
         return 300 + 10 * self.arena.observable_area
 
     def simulator(self, seed: int) -> native.Simulator:
-        return native.Simulator(self.arena, self._sensors, self.start, seed)
+        return native.Simulator(
+            self.arena, self.robot.native_sensors(Conditions()), self.start, seed
+        )
 
     def rollout(
         self,
@@ -43,11 +45,11 @@ class Scenario:
         slam: SlamSettings | None = None,
         start: Pose | None = None,
         record: bool = False,
+        conditions: Conditions | None = None,
     ) -> native.Rollout:
         config = (slam or SlamSettings()).native_config()
-        return native.Rollout(
-            self.arena, self._sensors, config, start or self.start, seed, record=record
-        )
+        sensors = self.robot.native_sensors(conditions or Conditions())
+        return native.Rollout(self.arena, sensors, config, start or self.start, seed, record=record)
 
     def random_start(self, rng: np.random.Generator) -> Pose:
         """Anywhere on the reachable floor, clear of the walls if the floor allows."""
@@ -61,6 +63,18 @@ class Scenario:
     def _reachable_points(self) -> NDArray[np.float64]:
         points = cell_centres(self.world.grid, self.arena.reachable)
         return points[:: len(points) // 4096 + 1].copy()
+
+
+def load_scenario(world: str, robot: str, start: str = "") -> Scenario:
+    """From names as a user types them. `start` is "X Y YAW"."""
+    pose = None
+    if start:
+        try:
+            x, y, yaw = map(float, start.replace(",", " ").split())
+        except ValueError as error:
+            raise InputError(f"the start '{start}' is not a pose; give X Y YAW") from error
+        pose = x, y, yaw
+    return Scenario(load_world(world), load_robot(robot), pose)
 
 
 def _roomiest_pose(world: World) -> Pose:

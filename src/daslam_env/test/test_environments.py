@@ -2,12 +2,11 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from stable_baselines3.common.env_checker import check_env as check_for_sb3
 
 import daslam_env  # noqa: F401
+from daslam_env.conditions import Conditions, Randomisation
 from daslam_env.errors import InputError
 from daslam_env.robots import load_robot
-from daslam_env.sb3_env import TaskVecEnv
 from daslam_env.scenario import Scenario
 from daslam_env.settings import override
 from daslam_env.tasks import Task
@@ -20,9 +19,14 @@ COMPLETENESS = "DASLAM/Completeness-v0"
 
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("name", IDS)
-def test_both_checkers_pass(name):
+def test_gymnasiums_checker_passes(name):
     check_env(gymnasium.make(name, render_mode="rgb_array").unwrapped)
-    check_for_sb3(gymnasium.make(name))
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("name", IDS)
+def test_stable_baselines3s_checker_passes(name):
+    pytest.importorskip("stable_baselines3.common.env_checker").check_env(gymnasium.make(name))
 
 
 def test_the_thesis_observation_at_a_known_pose():
@@ -64,7 +68,7 @@ def test_the_native_batch_equals_single_environments():
 
 
 def test_the_sb3_batch_reports_a_timeout_as_truncation():
-    env = TaskVecEnv(2, task=Task(max_steps=3))
+    env = pytest.importorskip("daslam_env.sb3_env").TaskVecEnv(2, task=Task(max_steps=3))
     env.seed(0)
     env.reset()
     for _ in range(3):
@@ -78,3 +82,28 @@ def test_the_sb3_batch_reports_a_timeout_as_truncation():
 def test_a_misspelt_term_is_refused_with_the_right_name():
     with pytest.raises(InputError, match="did you mean 'collision'"):
         override(Task(), ["rewards.colision=-1"])
+
+
+def test_latency_delays_the_robot_by_that_long():
+    scenario = Scenario(load_world("ring"), load_robot("burger"))
+    paths = []
+    for latency_s in (0, 0.3):
+        rollout = scenario.rollout(0, conditions=Conditions(latency_s=latency_s))
+        for _ in range(20):
+            rollout.step_velocity(0.2, 0)
+        paths.append(rollout.simulator.path)
+    assert paths[0] - paths[1] == pytest.approx(0.3 * 0.2)
+
+
+def test_each_episode_draws_its_own_drift():
+    def odometry_errors(drift):
+        env = gymnasium.make_vec(COMPLETENESS, 32, randomise=Randomisation(drift=drift))
+        env.reset(seed=0)
+        for _ in range(5):
+            env.step(np.ones(32, int))
+        robots = [env.episodes.fleet.batch[i].simulator for i in range(32)]
+        return np.array([np.linalg.norm(np.subtract(each.odometry, each.pose)) for each in robots])
+
+    factors = odometry_errors((2, 6)) / odometry_errors((1, 1))
+    assert 1.99 < factors.min() < 3
+    assert 5 < factors.max() < 6.01

@@ -95,6 +95,12 @@ auto pose_per_sample(Get get) {
   };
 }
 
+auto per_sample(double Rollout::Sample::* field) {
+  return [field](const Rollout& rollout) {
+    return column(rollout.samples(), [&](const Rollout::Sample& sample) { return sample.*field; });
+  };
+}
+
 void bind_rollout(py::module_& module) {
   using Sample = Rollout::Sample;
   py::class_<Spent>(module, "Spent", "What one decision cost, and how it ended.")
@@ -127,10 +133,10 @@ void bind_rollout(py::module_& module) {
       .def_property_readonly("collisions", &Rollout::collisions)
       .def_property_readonly("shield_interventions", &Rollout::shield_interventions)
       .def_property_readonly("mean_d_optimality", &Rollout::mean_d_optimality)
-      .def_property_readonly("times",
-                             [](const Rollout& r) {
-                               return column(r.samples(), [](const Sample& s) { return s.time; });
-                             })
+      .def_property_readonly("times", per_sample(&Sample::time))
+      .def_property_readonly("paths", per_sample(&Sample::path))
+      .def_property_readonly("completenesses", per_sample(&Sample::completeness))
+      .def_property_readonly("d_optimalities", per_sample(&Sample::d_optimality))
       .def_property_readonly(
           "commands",
           [](const Rollout& r) {

@@ -506,6 +506,7 @@ class SensorModel:
         distance_noise: typing.SupportsFloat | typing.SupportsIndex,
         heading_noise: typing.SupportsFloat | typing.SupportsIndex,
         turn_noise: typing.SupportsFloat | typing.SupportsIndex,
+        latency: typing.SupportsFloat | typing.SupportsIndex = 0.0,
     ) -> None: ...
 
 class Simulator:
@@ -622,12 +623,18 @@ class Rollout:
         The velocity that led to each row, after the shield.
         """
     @property
+    def completenesses(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def d_optimalities(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
     def estimated_poses(self) -> numpy.typing.NDArray[numpy.float64]:
         """
         As corrected by every loop closure so far.
         """
     @property
     def mean_d_optimality(self) -> float: ...
+    @property
+    def paths(self) -> numpy.typing.NDArray[numpy.float64]: ...
     @property
     def shield_interventions(self) -> int: ...
     @property

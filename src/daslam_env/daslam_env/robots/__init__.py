@@ -6,9 +6,11 @@ from pathlib import Path
 from pydantic import Field, model_validator
 
 import daslam_native as native
+from daslam_env.conditions import Conditions
 from daslam_env.settings import Settings, find_named, names_in, read_yaml, validate
 
 _FOLDER = Path(__file__).parent
+_MOST_ERROR = 0.5
 
 
 class Body(Settings):
@@ -27,19 +29,19 @@ class Lidar(Settings):
     range_min: float = Field(ge=0, le=1)  # m
     range_max: float = Field(gt=1, le=100)  # m
     rate: float = Field(ge=1, le=10)  # Hz
-    sigma: float = Field(ge=0, le=0.5)  # m
+    sigma: float = Field(ge=0, le=_MOST_ERROR)  # m
     mount: tuple[float, float, float]  # x, y, yaw from the axle's centre
 
 
 class Odometry(Settings):
     # Systematic: each run draws a sign, and a size of 0.5 to 1.5 times these.
-    distance_scale_error: float = Field(ge=0, le=0.5)
-    turn_scale_error: float = Field(ge=0, le=0.5)
-    heading_drift: float = Field(ge=0, le=0.5)  # rad/m
+    distance_scale_error: float = Field(ge=0, le=_MOST_ERROR)
+    turn_scale_error: float = Field(ge=0, le=_MOST_ERROR)
+    heading_drift: float = Field(ge=0, le=_MOST_ERROR)  # rad/m
     # Random: standard deviations after one metre or one radian.
-    distance_noise: float = Field(ge=0, le=0.5)  # m
-    heading_noise: float = Field(ge=0, le=0.5)  # rad, from driving
-    turn_noise: float = Field(ge=0, le=0.5)  # rad, from turning
+    distance_noise: float = Field(ge=0, le=_MOST_ERROR)  # m
+    heading_noise: float = Field(ge=0, le=_MOST_ERROR)  # rad, from driving
+    turn_noise: float = Field(ge=0, le=_MOST_ERROR)  # rad, from turning
 
 
 class Robot(Settings):
@@ -66,9 +68,13 @@ class Robot(Settings):
             **self.lidar.model_dump(exclude={"rate", "sigma", "mount"}),
         )
 
-    def native_sensors(self) -> native.SensorModel:
+    def native_sensors(self, conditions: Conditions) -> native.SensorModel:
+        errors = {name: min(size * conditions.drift, _MOST_ERROR) for name, size in self.odometry}
         return native.SensorModel(
-            scan_rate=self.lidar.rate, range_sigma=self.lidar.sigma, **self.odometry.model_dump()
+            scan_rate=self.lidar.rate,
+            range_sigma=min(self.lidar.sigma * conditions.noise, _MOST_ERROR),
+            latency=conditions.latency_s,
+            **errors,
         )
 
 

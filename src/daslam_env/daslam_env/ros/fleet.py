@@ -80,8 +80,8 @@ class RosFleet:
         return Beliefs([self._belief])
 
     def progress(self) -> Progress:
-        coverage = self._truth.coverage
-        figures = self._belief.known_area, coverage.swept_area, coverage.completeness
+        coverage, belief = self._truth.coverage, self._belief
+        figures = belief.known_area, coverage.swept_area, coverage.completeness, belief.d_optimality
         return Progress(*(np.array([each]) for each in figures))
 
     def restart(self, robot: int, rng: np.random.Generator) -> None:

@@ -16,12 +16,10 @@ from std_srvs.srv import Empty as Request
 
 from daslam_env.maps import Pose
 from daslam_env.poses import compose, invert
-from daslam_env.robots import load_robot
 from daslam_env.ros.frames import frame_publisher
 from daslam_env.ros.messages import from_twist, header, to_pose, to_scan, to_twist, twist_type
 from daslam_env.ros.node import NEWEST, Parameters, Runnable, read_parameters, run, steady_timer
-from daslam_env.scenario import Scenario
-from daslam_env.worlds import load_world
+from daslam_env.scenario import Scenario, load_scenario
 from daslam_native import STEP_SECONDS
 
 _BASE_FRAME = "base_footprint"
@@ -29,12 +27,14 @@ _BASE_FRAME = "base_footprint"
 
 class ScenarioParameters(Parameters):
     world: str = "rooms"
-    """A built-in name, house:SEED, office:SEED or a map's YAML file."""
+    """A name from 'daslam list worlds', or a map's YAML file."""
     robot: str = "burger"
     """A profile's name or file."""
+    start: str = ""
+    """X Y YAW, in place of the world's."""
 
     def scenario(self) -> Scenario:
-        return Scenario(load_world(self.world), load_robot(self.robot))
+        return load_scenario(self.world, self.robot, self.start)
 
 
 class SimParameters(ScenarioParameters):

@@ -29,6 +29,7 @@ class Truth:
     def start_anew(self) -> None:
         self.coverage, self.history = Coverage(self._scenario.arena), PoseHistory()
         self.path, self.collisions = 0.0, 0
+        self.track: list[tuple[float, float, float, float]] = []  # path, completeness, x, y
         self._looked_at, self._is_touching = -math.inf, False
 
     def _bump(self, _message: Empty) -> None:
@@ -48,3 +49,4 @@ class Truth:
         if stamp - self._looked_at > 0.9 / robot.lidar.rate:
             self._looked_at = stamp
             self.coverage.look_from(pose, self.path, stamp)
+            self.track.append((self.path, self.coverage.completeness, *pose[:2]))

@@ -1,13 +1,17 @@
 """A task says what a policy observes, what it can do and what it is paid for."""
 
 import inspect
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, PositiveFloat, field_validator
 
 from daslam_env.errors import suggest
+from daslam_env.plugins import find_registered
 from daslam_env.settings import Settings
+from daslam_env.tasks.actions import ACTION_SETS, Actions, thesis
 from daslam_env.tasks.observations import OBSERVATIONS, Percept
 from daslam_env.tasks.rewards import REWARDS, Transition
 from daslam_native import Beliefs
@@ -24,34 +28,37 @@ class Task(Settings):
         default={"beams": {}, "previous_action": {}, "known_share": {}}, min_length=1
     )
     round_to_digits: int | None = Field(default=2, ge=0, le=9)
-    # m/s and rad/s, within the robot's limits: forward, left, right.
-    actions: list[tuple[float, float]] = Field(
-        default=[(0.5, 0.0), (0.05, 0.3), (0.05, -0.3)], min_length=2
+    # An action set's name, or its velocities. They are cut to the robot's limits.
+    actions: Actions = Field(default=thesis(), min_length=2)
+    # Each term's weight, or `weight` among its keyword arguments.
+    # A square metre is 1% of known_share's nominal area.
+    rewards: dict[str, float | dict[str, float]] = Field(
+        default={"known_area": 1.0, "collision": -100.0}
     )
-    # Each term's weight. A square metre is 1% of known_share's nominal area.
-    rewards: dict[str, float] = Field(default={"known_area": 1.0, "collision": -100.0})
     max_steps: int = Field(default=1000, ge=1)
     # An episode that has seen this much has nothing left to teach.
-    enough_completeness: float = Field(default=0.995, gt=0, le=1)
+    enough_completeness: float | None = Field(default=0.995, gt=0, le=1)
 
     @field_validator("observations")
     @classmethod
     def _observations_exist(cls, terms: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
         for name, arguments in terms.items():
-            if name not in OBSERVATIONS:
-                raise ValueError(f"unknown observation '{name}'; {suggest(name, OBSERVATIONS)}")
-            _, *accepted = inspect.signature(OBSERVATIONS[name]).parameters
-            for argument in arguments.keys() - accepted:
-                remedy = suggest(argument, accepted) if accepted else "it takes none"
-                raise ValueError(f"'{name}' has no argument '{argument}'; {remedy}")
+            _check_term(find_registered(name, OBSERVATIONS, "observation"), arguments.keys())
         return terms
+
+    @field_validator("actions", mode="before")
+    @classmethod
+    def _spell_out_actions(cls, actions: object) -> object:
+        is_name = isinstance(actions, str)
+        return find_registered(str(actions), ACTION_SETS, "action set")() if is_name else actions
 
     @field_validator("rewards")
     @classmethod
-    def _rewards_exist(cls, weights: dict[str, float]) -> dict[str, float]:
-        for name in weights.keys() - REWARDS.keys():
-            raise ValueError(f"unknown reward '{name}'; {suggest(name, REWARDS)}")
-        return weights
+    def _rewards_exist(cls, terms: dict[str, Any]) -> dict[str, Any]:
+        for name, value in terms.items():
+            arguments = value.keys() if isinstance(value, dict) else set()
+            _check_term(find_registered(name, REWARDS, "reward"), arguments, "weight")
+        return terms
 
     def observe(self, beliefs: Beliefs, previous_action: NDArray[np.int64]) -> NDArray[np.float32]:
         percept = Percept(beliefs, previous_action, len(self.actions))
@@ -62,10 +69,33 @@ class Task(Settings):
         return values if self.round_to_digits is None else values.round(self.round_to_digits)
 
     def velocities(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
-        return np.asarray(self.actions)[actions]
+        return np.asarray(self.actions, np.float64).take(actions, axis=0)
 
-    def reward(self, step: Transition) -> NDArray[np.float64]:
-        total = np.zeros(len(step.metres))
-        for name, weight in self.rewards.items():
-            total += weight * REWARDS[name](step)
-        return total
+    def reward_terms(self, step: Transition) -> dict[str, NDArray[np.float64]]:
+        """Weighted. The reward is their sum."""
+        terms = {}
+        for name, value in self.rewards.items():
+            options = dict(value) if isinstance(value, dict) else {"weight": value}
+            terms[name] = options.pop("weight", 1.0) * REWARDS[name](step, **options)
+        return terms
+
+
+def _check_term(term: Callable[..., object], arguments: Iterable[str], *also: str) -> None:
+    _, *accepted = *inspect.signature(term).parameters, *also
+    for argument in sorted(set(arguments) - set(accepted)):
+        remedy = suggest(argument, accepted) if accepted else "it takes none"
+        raise ValueError(f"'{term.__name__}' has no argument '{argument}'; {remedy}")
+
+
+# The thesis's two tasks, and the one that it leaves as future work.
+THESIS_TASKS = {
+    "completeness": Task(),
+    "uncertainty": Task(
+        observations={"beams": {}, "previous_action": {}, "pose_entropy": {}},
+        rewards={"uncertainty": 1.0, "collision": -100.0},
+    ),
+    "combined": Task(
+        observations={"beams": {}, "previous_action": {}, "known_share": {}, "pose_entropy": {}},
+        rewards={"known_area": 1.0, "uncertainty": 1.0, "collision": -100.0},
+    ),
+}

@@ -60,6 +60,12 @@ def unknown(percept: Percept, reach: float = 8.0) -> Values:
 
 
 @observation
+def pose_entropy(percept: Percept) -> Values:
+    """From -14 nats, which is about 2 mm, to -5, which is about 5 cm."""
+    return (percept.beliefs.pose_entropy[:, None] + 14) / 9
+
+
+@observation
 def previous_action(percept: Percept) -> Values:
     return percept.previous_action[:, None] / max(percept.action_count - 1, 1)
 

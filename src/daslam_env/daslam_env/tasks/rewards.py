@@ -20,6 +20,7 @@ class Progress:
     known_area: Values  # m², on its own map
     swept_area: Values  # m² of the true floor
     completeness: Values
+    d_optimality: Values
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,14 @@ class Transition:
     beliefs: Beliefs  # as they are after the step
 
 
-REWARDS: dict[str, Callable[[Transition], NDArray[Any]]] = {}
+REWARDS: dict[str, Callable[..., NDArray[Any]]] = {}
+
+_GROWTH = 0.05  # m² in a step; range noise alone adds less
+_ETA = 1e-4  # a usual D-optimality, so that tanh(eta / D) moves
 
 
 def reward(term: Term) -> Term:
-    """Registers a term under its function's name. A task gives it a weight."""
+    """Registers a term under its function's name. A task sets its weight and arguments."""
     REWARDS[term.__name__] = term
     return term
 
@@ -50,6 +54,29 @@ def known_area(step: Transition) -> Values:
 def swept_area(step: Transition) -> Values:
     """Square metres of floor newly swept. Unlike the map, it grows with every scan."""
     return step.after.swept_area - step.before.swept_area
+
+
+@reward
+def unseen_halved(step: Transition) -> Values:
+    """Halvings of the floor left to see, so that the last corners pay as the first rooms do."""
+    return np.log2((1.01 - step.before.completeness) / (1.01 - step.after.completeness))
+
+
+@reward
+def uncertainty(step: Transition, eta: float = _ETA, constant: float | None = None) -> Values:
+    """The thesis's 1 + tanh(eta / D-optimality), on steps where the map grew.
+
+    Paid on every step, it would pay for circling. `constant` replaces D-optimality, for ablations.
+    """
+    d_optimality = constant or step.after.d_optimality
+    return np.asarray((known_area(step) > _GROWTH) * (1 + np.tanh(eta / d_optimality)))
+
+
+@reward
+def certainty_gained(step: Transition) -> Values:
+    """The fall in the logarithm of D-optimality: a loop closure pays back what drift has cost."""
+    before, after = np.maximum([step.before.d_optimality, step.after.d_optimality], _ETA / 10)
+    return np.asarray(np.log(before / after))
 
 
 @reward

@@ -1,4 +1,4 @@
-"""Seeded houses and offices: rooms are laid out, joined by doors, furnished and turned."""
+"""Seeded worlds: a plan is drawn, and then turned and sheared."""
 
 import math
 import random
@@ -10,10 +10,17 @@ import numpy as np
 from daslam_env.maps import Pose
 from daslam_env.worlds.furniture import furnish
 from daslam_env.worlds.layouts import Room, house, office
+from daslam_env.worlds.mazes import maze
 from daslam_env.worlds.plan import Box, Plan, rotation
 from daslam_native import OccupancyGrid
 
-GENERATORS: dict[str, Callable[[random.Random], list[Room]]] = {"house": house, "office": office}
+PlanAndStart = tuple[Plan, tuple[float, float]]
+
+GENERATORS: dict[str, Callable[[random.Random], list[Room] | PlanAndStart]] = {
+    "house": house,
+    "office": office,
+    "maze": maze,
+}
 
 _EXTRA_DOOR_CHANCE = 0.2  # each makes a loop
 _LEAST_SHARED_WALL = 1.3  # m
@@ -22,7 +29,17 @@ _LEAST_SHARED_WALL = 1.3  # m
 def generate(kind: str, seed: int) -> tuple[OccupancyGrid, Pose]:
     # Only random() and uniform() are drawn from it, which Python keeps the same across versions.
     rng = random.Random(f"{kind}:{seed}")
-    rooms = GENERATORS[kind](rng)
+    drawn = GENERATORS[kind](rng)
+    plan, start = _build(drawn, rng) if isinstance(drawn, list) else drawn
+    turn = rotation(rng.uniform(0, math.tau)) if rng.random() < 0.5 else np.eye(2)
+    shear = rng.uniform(-0.25, 0.25) if rng.random() < 0.25 else 0
+    matrix = turn @ [[1, shear], [0, 1]]
+    x, y = (matrix @ start).tolist()
+    return plan.transformed(matrix).rasterise(), (x, y, rng.uniform(-math.pi, math.pi))
+
+
+def _build(rooms: list[Room], rng: random.Random) -> PlanAndStart:
+    """Joins the rooms by doors, and furnishes them."""
     half_wall = 0.05 if rng.random() < 0.6 else 0.1
     interiors = [room.box.grown(-half_wall) for room in rooms]
     doors = _place_doors(rooms, half_wall, rng)
@@ -32,12 +49,7 @@ def generate(kind: str, seed: int) -> tuple[OccupancyGrid, Pose]:
     keep_clear = [door.grown(0.7) for door in doors] + [Box.around(x, y, 1, 1)]
     for room, interior in zip(rooms, interiors, strict=True):
         plan.solids += furnish(interior, room.is_corridor, keep_clear, rng)
-
-    turn = rotation(rng.uniform(0, math.tau)) if rng.random() < 0.5 else np.eye(2)
-    shear = rng.uniform(-0.25, 0.25) if rng.random() < 0.25 else 0
-    matrix = turn @ [[1, shear], [0, 1]]
-    x, y = (matrix @ (x, y)).tolist()
-    return plan.transformed(matrix).rasterise(), (x, y, rng.uniform(-math.pi, math.pi))
+    return plan, (x, y)
 
 
 def _place_doors(rooms: list[Room], half_wall: float, rng: random.Random) -> list[Box]:

@@ -44,11 +44,13 @@ Spent Rollout::step_goal(const Goal& goal, double max_seconds) {
 }
 
 void Rollout::take_sample(const Velocity& command) {
-  d_optimality_sum_ += d_optimality(belief_->covariance());
+  const double uncertainty = d_optimality(belief_->covariance());
+  d_optimality_sum_ += uncertainty;
   ++sample_count_;
   if (is_recording_)
-    samples_.push_back(
-        {simulator_.time(), simulator_.pose(), belief_->slam().anchored_pose(), command});
+    samples_.push_back({simulator_.time(), simulator_.pose(), belief_->slam().anchored_pose(),
+                        command, simulator_.path(), simulator_.coverage().completeness(),
+                        uncertainty});
 }
 
 }  // namespace daslam

@@ -23,6 +23,7 @@ class Rollout {
     Pose truth;
     AnchoredPose estimate;
     Velocity command;  // that led here
+    double path, completeness, d_optimality;
   };
 
   Rollout(std::shared_ptr<const Arena> arena, const SensorModel& sensors, const SlamConfig& slam,

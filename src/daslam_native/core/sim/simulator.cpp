@@ -38,6 +38,7 @@ Simulator::Simulator(std::shared_ptr<const Arena> arena, const SensorModel& sens
        {sensors.range_sigma, sensors.distance_scale_error, sensors.turn_scale_error,
         sensors.heading_drift, sensors.distance_noise, sensors.heading_noise, sensors.turn_noise})
     require(size >= 0 && size <= 0.5, "sensor noise and drift must be 0 to 0.5");
+  require(sensors.latency >= 0 && sensors.latency <= 0.5, "latency must be 0 to 0.5 s");
   require_sane(start);
   const World& world = arena_->world();
   require(!world.collides(start.position(), arena_->robot().radius),
@@ -59,10 +60,22 @@ Simulator::Simulator(std::shared_ptr<const Arena> arena, const SensorModel& sens
 void Simulator::step(const Velocity& command) {
   require(std::isfinite(command.linear) && std::isfinite(command.angular),
           "a velocity must be finite");
-  move(arena_->robot().limited(command));
+  move(delayed(arena_->robot().limited(command)));
   ++steps_;
   has_new_scan_ = time() * sensors_.scan_rate + 1e-6 >= static_cast<double>(scans_);
   if (has_new_scan_) take_scan();
+}
+
+// The mean of what reaches the wheels during this step.
+Velocity Simulator::delayed(const Velocity& command) {
+  std::copy_backward(commands_.begin(), commands_.end() - 1, commands_.end());
+  commands_.front() = command;
+  const double steps = sensors_.latency / kStepSeconds;
+  const auto whole = static_cast<std::size_t>(steps);
+  const Velocity &newer = commands_[whole], &older = commands_[whole + 1];
+  const double share = steps - static_cast<double>(whole);
+  return {newer.linear + share * (older.linear - newer.linear),
+          newer.angular + share * (older.angular - newer.angular)};
 }
 
 void Simulator::move(const Velocity& command) {

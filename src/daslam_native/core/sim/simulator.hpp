@@ -1,6 +1,7 @@
 // One differential-drive robot in a world: its true motion, and what its sensors report.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -20,6 +21,7 @@ struct SensorModel {
   double distance_noise = 0;  // m
   double heading_noise = 0;   // rad, from driving
   double turn_noise = 0;      // rad, from turning
+  double latency = 0;         // s from a command to the wheels
 };
 
 class Simulator {
@@ -45,6 +47,7 @@ class Simulator {
   const Coverage& coverage() const { return coverage_; }
 
  private:
+  Velocity delayed(const Velocity& command);
   void move(const Velocity& command);
   void take_scan();
 
@@ -54,6 +57,7 @@ class Simulator {
   double distance_scale_, turn_scale_, heading_drift_;
   Pose pose_, odometry_;
   Velocity velocity_;
+  std::array<Velocity, 7> commands_{};  // newest first, as far back as the greatest latency
   Scan scan_;
   Coverage coverage_;
   std::int64_t steps_ = 0, scans_ = 0;
