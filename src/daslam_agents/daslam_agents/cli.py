@@ -13,6 +13,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+data = typer.Typer(help="Public worlds.", rich_markup_mode=None)
+app.add_typer(data, name="data")
+
+
+def _load_plugins(files: list[Path] | None) -> list[Path] | None:
+    from daslam_env.plugins import load_plugins
+
+    load_plugins(files or [])
+    return files
+
 
 _MAX_SEED = 2**32 - 1
 Out = Annotated[
@@ -23,6 +33,33 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated."),
 ]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--plugin",
+        metavar="FILE",
+        help="Run a Python file that adds agents, terms or networks. May be repeated.",
+        callback=_load_plugins,
+    ),
+]
+RobotName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PROFILE", help="A name or a YAML file. [default: a policy's own, or burger]"
+    ),
+]
+Seeds = Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="Runs in each world.")]
+
+
+class DataSet(str, Enum):
+    thesis = "thesis"
+    buildings = "buildings"
+    houses = "houses"
+
+
+class Simulator(str, Enum):
+    embedded = "embedded"
+    gazebo = "gazebo"
 
 
 class Catalogue(str, Enum):
@@ -37,7 +74,7 @@ def explore(
     world: Annotated[
         str,
         typer.Argument(
-            help="A built-in name, house:SEED, office:SEED, a map's YAML file or an image."
+            help="A name from 'daslam list worlds', a map's YAML file, an image or a Gazebo world."
         ),
     ],
     agent: Annotated[
@@ -47,9 +84,7 @@ def explore(
         tuple[float, float, float] | None,
         typer.Option(metavar="X Y YAW", help="In metres and radians."),
     ] = None,
-    robot: Annotated[
-        str, typer.Option(metavar="PROFILE", help="A name or a YAML file.")
-    ] = "burger",
+    robot: RobotName = None,
     resolution: Annotated[
         float | None, typer.Option(metavar="M", help="Metres per pixel of an image.")
     ] = None,
@@ -57,6 +92,7 @@ def explore(
         int, typer.Option(metavar="N", min=0, max=_MAX_SEED, help="For noise and sampled actions.")
     ] = 0,
     assignments: Assignments = None,
+    plugins: Plugins = None,
     out: Out = None,
 ) -> bool:
     """Map a world in the simulator, and write a report."""
@@ -75,6 +111,9 @@ def train(
         int | None,
         typer.Option(metavar="N", min=0, max=_MAX_SEED, help="In place of the recipe's."),
     ] = None,
+    seeds: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100, help="Train this many seeds in turn.")
+    ] = 1,
     init: Annotated[
         str | None, typer.Option(metavar="NAME|FILE", help="A policy to fine-tune.")
     ] = None,
@@ -82,14 +121,93 @@ def train(
         bool, typer.Option("--resume", help="Go on from the last checkpoint in --out.")
     ] = False,
     assignments: Assignments = None,
+    plugins: Plugins = None,
     out: Out = None,
 ) -> bool:
     """Train a policy, and export it as one ONNX file."""
     from daslam_agents.commands.train import train
 
     return train(
-        recipe, assignments or [], steps=steps, seed=seed, init=init, resume=resume, out=out
+        recipe,
+        assignments or [],
+        steps=steps,
+        seed=seed,
+        seeds=seeds,
+        init=init,
+        resume=resume,
+        out=out,
     )
+
+
+@app.command()
+def bench(
+    agents: Annotated[
+        list[str], typer.Option("--agent", metavar="NAME|FILE...", help="Agents or policy files.")
+    ],
+    worlds: Annotated[
+        list[str],
+        typer.Option(
+            "--world", metavar="WORLD...", help="Worlds, ranges such as house:0-9, or folders."
+        ),
+    ],
+    seeds: Seeds = 5,
+    random_starts: Annotated[
+        bool, typer.Option("--random-starts", help="Draw a start per seed, alike for all agents.")
+    ] = False,
+    robot: RobotName = None,
+    sim: Annotated[Simulator, typer.Option(help="gazebo needs ROS sourced.")] = Simulator.embedded,
+    assignments: Assignments = None,
+    plugins: Plugins = None,
+    out: Out = None,
+) -> bool:
+    """Compare agents over worlds and seeds. Run it again to go on after an interruption."""
+    from daslam_agents.bench.plan import make_plan
+    from daslam_agents.commands.bench import bench
+
+    entries = [(agent, robot) for agent in agents]
+    plan = make_plan(entries, worlds, seeds, random_starts, sim.value, assignments, plugins)
+    return bench(plan, out)
+
+
+@app.command()
+def thesis(
+    worlds: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Holds env1.yaml to env4.yaml. [default: fetch them]"),
+    ] = None,
+    seeds: Seeds = 10,
+    assignments: Assignments = None,
+    out: Out = None,
+) -> bool:
+    """Repeat the DA-SLAM thesis's table, and check its conclusions."""
+    from daslam_agents.commands.thesis import repeat_thesis
+
+    return repeat_thesis(worlds, seeds, assignments or [], out)
+
+
+@app.command()
+def compare(
+    reference: Annotated[Path, typer.Argument(help="A map's YAML file.")],
+    other: Annotated[Path, typer.Argument(help="Another, in any frame and at any resolution.")],
+    out: Out = None,
+) -> bool:
+    """Align two maps, then score and picture their differences."""
+    from daslam_agents.commands.compare import compare
+
+    return compare(reference, other, out)
+
+
+@data.command()
+def fetch(
+    name: DataSet,
+    mirror: Annotated[
+        str | None, typer.Option(metavar="URL", help="In place of GitHub's raw files.")
+    ] = None,
+) -> bool:
+    """Download a set of worlds from its sources."""
+    from daslam_agents.commands.data import fetch
+
+    return fetch(name.value, mirror)
 
 
 @app.command()
@@ -105,7 +223,7 @@ def slam(
 
 
 @app.command("list")
-def list_names(what: Catalogue) -> bool:
+def list_names(what: Catalogue, plugins: Plugins = None) -> bool:
     """Show the names that the other commands take."""
     from daslam_agents.commands.catalogue import show
 
@@ -115,7 +233,7 @@ def list_names(what: Catalogue) -> bool:
 def main() -> NoReturn:
     """Exits with 0 when the command did its job, 2 for bad input, and 1 otherwise."""
     try:
-        result = app(sys.argv[1:] or ["--help"], prog_name="daslam", standalone_mode=False)
+        result = app(_spread(sys.argv[1:]) or ["--help"], prog_name="daslam", standalone_mode=False)
     except Exception as error:
         from daslam_env.errors import InputError
 
@@ -128,6 +246,18 @@ def main() -> NoReturn:
         raise
     # A command answers True or False; Typer itself answers with an exit status.
     sys.exit(int(not result) if isinstance(result, bool) else min(result, 1))
+
+
+def _spread(words: list[str]) -> list[str]:
+    """Typer takes one value to an option, so `bench --agent a b` becomes `--agent a --agent b`."""
+    if words[:1] != ["bench"]:
+        return words
+    spread: list[str] = []
+    for word in words:
+        if spread[-2:-1] in (["--agent"], ["--world"]) and not word.startswith("-"):
+            spread.append(spread[-2])
+        spread.append(word)
+    return spread
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -6,15 +6,21 @@ from pydantic import Field
 
 from daslam_agents.agents.base import Agent, Velocity
 from daslam_agents.mission import Ending, Mission, MissionSettings
+from daslam_env.conditions import Conditions
+from daslam_env.robots import Robot
 from daslam_env.scenario import Scenario
 from daslam_env.slam_settings import SlamSettings
 from daslam_native import STEP_SECONDS, GoalStatus
 
 
-class RunSettings(MissionSettings):
+class RunSettings(MissionSettings, Conditions):
     # By default 300 s plus 10 s per square metre of floor.
     time_limit_s: float | None = Field(default=None, gt=0)
     slam: SlamSettings = SlamSettings()
+
+
+class ExploreSettings(RunSettings):
+    robot: Robot
 
 
 class Exploration:
@@ -22,7 +28,9 @@ class Exploration:
         self, scenario: Scenario, agent: Agent, seed: int, settings: RunSettings | None = None
     ) -> None:
         self.scenario, self.seed, self.settings = scenario, seed, settings or RunSettings()
-        self.rollout = scenario.rollout(seed, self.settings.slam, record=True)
+        self.rollout = scenario.rollout(
+            seed, self.settings.slam, record=True, conditions=self.settings
+        )
         self.mission = Mission(agent, self.settings)
         self.fallback_m = 0.0
         self._time_limit = self.settings.time_limit_s or scenario.time_limit

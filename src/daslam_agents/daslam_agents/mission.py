@@ -30,8 +30,8 @@ class MissionSettings(Settings):
 
     fallback: bool = True
     """Whether a learned agent that stalls hands over to frontier."""
-    patience_s: float = Field(default=120.0, gt=0)
-    """An agent that sends velocities has stalled when its map has not grown for this long."""
+    patience_s: float = Field(default=120.0, ge=0)
+    """An agent that sends velocities stalls when its map has not grown for this long; 0 never."""
 
 
 class Mission:
@@ -78,6 +78,6 @@ class Mission:
             belief.finish_redrawing()
             if not belief.frontiers():
                 return Done("no reachable frontier is left")
-        if belief.time - self._progress_time > self._settings.patience_s:
+        if 0 < self._settings.patience_s < belief.time - self._progress_time:
             return Done(f"the map has not grown for {self._settings.patience_s:g} s")
         return velocity

@@ -14,7 +14,7 @@ from daslam_env.scenario import Scenario
 from daslam_env.worlds.plan import rotation
 from daslam_native import Coverage, OccupancyGrid, Rollout
 
-_WALL_TOLERANCE = 0.1  # m
+WALL_TOLERANCE = 0.1  # m
 
 Points = NDArray[np.float64]
 
@@ -34,6 +34,7 @@ def score(run: Exploration, ending: Ending) -> dict[str, Any]:
         fallback_m=run.fallback_m,
         odometry_error_m=math.dist(truth.odometry[:2], truth.pose[:2]),
         mean_d_opt=rollout.mean_d_optimality,
+        d_opt_to_95=_mean_per_metre(rollout.d_optimalities, rollout.paths, rollout.completenesses),
     )
 
 
@@ -84,8 +85,14 @@ def share_near(points: Points, others: Points) -> float:
 
     if len(points) == 0:
         return math.nan
-    distances, _ = KDTree(others).query(points, distance_upper_bound=_WALL_TOLERANCE + 1e-9)
+    distances, _ = KDTree(others).query(points, distance_upper_bound=WALL_TOLERANCE + 1e-9)
     return float(np.isfinite(distances).mean())
+
+
+def _mean_per_metre(values: Points, paths: Points, completeness: Points) -> float:
+    """Up to 95%, or over the whole of a run that does not get there."""
+    metres = np.diff(paths) * (completeness[:-1] < 0.95)
+    return float(np.average(values[1:], weights=metres)) if metres.any() else math.nan
 
 
 def _seen_walls(scenario: Scenario, coverage: Coverage) -> Points:

@@ -84,6 +84,10 @@ def test_an_unfinished_run_keeps_its_files_and_is_never_overwritten(daslam, tmp_
         ("explore rooms --set slam.resolution=9", "slam.resolution", "less than or equal to 0.2"),
         ("explore rooms --seed x", "--seed", "--help"),
         ("train completeness --set ppo.gama=1", "unknown key", "'ppo.gamma'"),
+        ("explore rooms --plugin broken.yaml", "SyntaxError", "correct"),
+        ("bench --agent random fronteer --world rooms", "unknown agent", "'frontier'"),
+        ("bench --agent random --world rooms gone.yaml", "cannot read", "check the path"),
+        ("compare broken.yaml gone.yaml", "not valid YAML", "correct line"),
         ("slam broken.yaml", "no FLASER", "CARMEN log"),
     ],
 )

@@ -1,18 +1,24 @@
 import json
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 pytest.importorskip("torch", reason="the training tests need the extra 'train'")
 
-import torch
-from stable_baselines3 import PPO
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from daslam_agents.agents import load_policy
 from daslam_agents.policy import Policy
 from daslam_agents.recipes import load_recipe
+from daslam_agents.training.trainer import Trainer
+from daslam_env.episodes import Episodes
+from daslam_env.robots import load_robot
+from daslam_env.settings import override
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 # Paid for distance alone, so there is one right action, and a few updates find it.
 RECIPE = """
@@ -21,34 +27,75 @@ task: {rewards: {distance: 50}, max_steps: 20}
 steps: 6144
 robots: 16
 ppo: {n_steps: 32, batch_size: 128, learning_rate: 3e-3, gamma: 0.8}
+a2c: {learning_rate: 3e-3, gamma: 0.8}
+dqn: {learning_rate: 3e-3, gamma: 0, buffer_size: 8192, train_freq: 1}
+network: {lstm_size: 16}
 evaluation: {worlds: [rooms], episodes: 4, max_steps: 50}
 """
 
 
-def test_training_learns_and_exports_the_policy_that_it_trained(daslam, tmp_path):
+@pytest.mark.parametrize("algorithm", ["ppo", "recurrent_ppo", "a2c", "dqn"])
+def test_each_algorithm_learns_and_its_file_picks_the_same_actions(tmp_path, algorithm):
     (tmp_path / "forward.yaml").write_text(RECIPE)
-    for out in ("first", "again"):
-        run = daslam("train", "forward.yaml", "--seed", 7, "--out", out)
-        assert run.returncode == 0, run.stderr
-    folder = tmp_path / "first"
-    assert (folder / "policy.onnx").read_bytes() == (
-        tmp_path / "again" / "policy.onnx"
-    ).read_bytes()
-    assert load_recipe(str(folder / "recipe.yaml")).seed == 7
-    assert list((folder / "tensorboard").glob("events.*"))
+    changes = [f"algorithm={algorithm}", "action_selection=greedy"]
+    recipe = override(load_recipe(str(tmp_path / "forward.yaml")), changes)
+    trainer, tuner = (Trainer(recipe, load_robot("burger"), {}) for _ in range(2))
+    assert trainer.train(tmp_path)
+    tuner.start_from(Policy(tmp_path / "policy.onnx"))
 
-    policy = Policy(folder / "policy.onnx")
-    observations = np.random.default_rng(0).random((50, 7), np.float32)
-    logits = torch.tensor(policy.session.run(None, {"observation": observations})[0])
-    trained = PPO.load(max((folder / "checkpoints").iterdir()), device="cpu").policy
-    expected = (
-        trained.get_distribution(torch.tensor(observations)).distribution.probs.detach().numpy()
+    episodes, rng = Episodes(16, task=recipe.task, worlds="rooms"), np.random.default_rng(0)
+    episodes.seed(0)
+    episodes.reset()
+    recorded = [episodes.step(rng.integers(3, size=16)).observations for _ in range(40)]
+    # Far from those, the choice varies, so that agreeing means something.
+    unusual = list(rng.normal(0, 20, (40, 16, 7)).astype(np.float32))
+    actor = Policy(tmp_path / "policy.onnx").actor(0)
+    picked = np.array([actor.act({"observation": each}) for each in recorded + unusual])
+    assert np.mean(picked[:40] == 0) > 0.9
+    assert len(np.unique(picked)) > 1
+    for model in (trainer.model, tuner.model):
+        state = None
+        for observations, expected in zip(recorded + unusual, picked, strict=True):
+            actions, state = model.predict(observations, state, deterministic=True)
+            assert actions.tolist() == expected.tolist()
+
+
+def test_a_seed_gives_the_same_policy_alone_or_among_several(daslam, tmp_path):
+    (tmp_path / "forward.yaml").write_text(RECIPE)
+    alone = daslam("train", "forward.yaml", "--seed", 7, "--out", "alone")
+    assert (alone.returncode, alone.stderr) == (0, "")
+    assert (
+        daslam("train", "forward.yaml", "--seed", 6, "--seeds", 2, "--out", "two").returncode == 0
     )
-    assert logits.softmax(1).numpy() == pytest.approx(expected, abs=1e-5)
-    assert expected[:, 0].mean() > 0.8
+    files = [tmp_path / name / "policy.onnx" for name in ("alone", "two/seed-7", "two/seed-6")]
+    assert files[0].read_bytes() == files[1].read_bytes() != files[2].read_bytes()
+    assert (tmp_path / "two" / "curves.png").exists()
 
-    daslam("explore", "rooms", "--agent", folder / "policy.onnx", "--out", "run")
+    log = EventAccumulator(str(tmp_path / "alone" / "tensorboard")).Reload()
+    pay = [event.value for event in log.Scalars("reward/distance")]
+    assert pay[0] < 0.7 < pay[-1] < 50 * 0.0211
+
+    daslam("explore", "rooms", "--agent", files[0], "--out", "run")
     assert json.loads((tmp_path / "run" / "result.json").read_text())["outcome"] == "complete"
+
+
+def test_training_warns_of_a_policy_that_circles(tmp_path, capsys):
+    (tmp_path / "forward.yaml").write_text(RECIPE)
+    changes = ["task.actions=[[0.01, 1], [0, 2]]", "task.max_steps=999", "steps=3200"]
+    recipe = override(load_recipe(str(tmp_path / "forward.yaml")), changes)
+    Trainer(recipe, load_robot("burger"), {}).train(tmp_path)
+    assert "at step 3,200 the policy is mostly circling" in capsys.readouterr().err
+
+
+def test_the_example_plugin_trains_and_runs_and_nothing_runs_it_unasked(daslam, tmp_path):
+    plugin = ["--plugin", EXAMPLES / "my_plugin.py"]
+    quick = ["--steps", 1024, "--set=robots=8", "--set=evaluation.max_steps=5", "--out", "mine"]
+    run = daslam("train", EXAMPLES / "my_recipe.yaml", *plugin, *quick)
+    assert run.returncode == 0, run.stderr
+    bench = ["bench", "--agent", "mine/policy.onnx", "farthest", "--world", "pillars", "--seeds", 1]
+    assert "needs --plugin FILE" in daslam(*bench).stderr
+    assert daslam(*bench, *plugin, "--out", "bench").returncode == 0
+    assert "| farthest | burger | 1 | 100 |" in (tmp_path / "bench" / "summary.md").read_text()
 
 
 def test_a_killed_run_resumes_from_its_last_checkpoint(command, daslam, tmp_path):
@@ -78,7 +125,8 @@ def test_fine_tuning_starts_from_the_given_policy(daslam, tmp_path):
     ]
     arguments = ["--init", "completeness", "--steps", 256, *(f"--set={each}" for each in changes)]
     assert daslam("train", "completeness", *arguments, "--out", "run").returncode == 0
-    feed = {"observation": np.random.default_rng(0).random((20, 12), np.float32)}
+    width = load_policy("completeness").session.get_inputs()[0].shape[1]
+    feed = {"observation": np.random.default_rng(0).random((20, width), np.float32)}
     before, after = (
         load_policy(name).session.run(None, feed)[0]
         for name in ("completeness", str(tmp_path / "run" / "policy.onnx"))

@@ -9,13 +9,18 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from pydantic import TypeAdapter
 
 from daslam_env.errors import InputError
+from daslam_env.plugins import load_plugins
 from launch import LaunchContext, LaunchDescription
 
 # A name's default, or its choices with the default first; and its description.
 _ARGUMENTS: dict[str, tuple[Any, str]] = {
-    "world": ("rooms", "A built-in name, house:SEED, office:SEED or a map's YAML file"),
+    "world": ("rooms", "A name from 'daslam list worlds', or a map's YAML file"),
+    "start": ("", "X Y YAW, in place of the world's"),
     "robot": ("burger", "A profile's name or file"),
     "agent": ("frontier", "An agent's name, or a policy file"),
+    "plugin": ("", "Python files that add agents or terms, with ':' between"),
+    "fallback": (True, "A learned agent that stalls hands over to frontier"),
+    "patience_s": (120.0, "It stalls when its map has not grown for this long; 0 for never"),
     "sim": (["gazebo", "embedded"], "The simulator"),
     "slam": (["toolbox", "builtin"], "slam_toolbox or slam_node"),
     "navigator": (["nav2", "builtin"], "Who drives to an agent's goals"),
@@ -49,6 +54,7 @@ def describe(
         texts = context.launch_configurations
         try:
             values = {name: _parse(name, texts[name], spec) for name, spec in specs.items()}
+            load_plugins(values.get("plugin", ""))
             return make_actions(SimpleNamespace(**values))
         except InputError as error:
             print(f"daslam: {error}", file=sys.stderr)

@@ -73,7 +73,8 @@ class Nodes:
 def simulator(arguments: SimpleNamespace, node: Nodes, scenario: Scenario) -> list[Any]:
     if arguments.sim == "embedded":
         keys = ("world", "robot", "seed", "speed")
-        parameters = {key: getattr(arguments, key) for key in keys} | {"use_sim_time": False}
+        parameters = {key: getattr(arguments, key) for key in keys}
+        parameters |= {"start": " ".join(map(str, scenario.start)), "use_sim_time": False}
         return [node("daslam_env", "sim_node", parameters)]
 
     folder = Path(tempfile.mkdtemp(prefix="daslam-"))
@@ -181,8 +182,10 @@ def rviz(arguments: SimpleNamespace, node: Nodes) -> list[Any]:
 
 def explorer(arguments: SimpleNamespace, node: Nodes, robot: Robot) -> list[Any]:
     """All that stands between a robot's sensors and its wheels."""
-    keys = "agent robot navigator out seed autostart time_limit_s return_to_start exit_when_done"
-    policy = {key: getattr(arguments, key) for key in keys.split()}
+    keys = "agent plugin fallback robot navigator out seed autostart time_limit_s return_to_start"
+    policy = {
+        key: getattr(arguments, key) for key in (*keys.split(), "patience_s", "exit_when_done")
+    }
     watchdog = {"robot": arguments.robot, "stamped": arguments.stamped}
     metrics = {"robot": arguments.robot, "covariance_source": "graph_marginal"}
     actions = [

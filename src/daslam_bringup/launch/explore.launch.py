@@ -9,14 +9,12 @@ from daslam_agents.outputs import prepare_folder
 from daslam_agents.ros.logbook import RUN_FILES
 from daslam_bringup.arguments import describe
 from daslam_bringup.processes import Nodes, explorer, simulator
-from daslam_env.robots import load_robot
-from daslam_env.scenario import Scenario
-from daslam_env.worlds import load_world
+from daslam_env.scenario import load_scenario
 from launch import LaunchDescription
 
 
 def make_actions(arguments: SimpleNamespace) -> list[Any]:
-    scenario = Scenario(load_world(arguments.world), load_robot(arguments.robot))
+    scenario = load_scenario(arguments.world, arguments.robot, arguments.start)
     make_agent(arguments.agent, scenario.robot, arguments.seed)  # bad input starts no process
     name = f"{scenario.world.name}-{Path(arguments.agent).stem}-{arguments.sim}"
     out = prepare_folder(Path(arguments.out) if arguments.out else None, name, RUN_FILES)
@@ -24,7 +22,7 @@ def make_actions(arguments: SimpleNamespace) -> list[Any]:
     arguments.time_limit_s = arguments.time_limit_s or scenario.time_limit
 
     node = Nodes(arguments.namespace, use_sim_time=True)
-    referee = {key: getattr(arguments, key) for key in ("world", "robot", "out")}
+    referee = {key: getattr(arguments, key) for key in ("world", "start", "robot", "out")}
     return [
         *simulator(arguments, node, scenario),
         node(
@@ -35,7 +33,9 @@ def make_actions(arguments: SimpleNamespace) -> list[Any]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    names = "world agent robot sim slam navigator speed seed gui rviz namespace autostart "
+    names = "world start agent plugin fallback robot sim slam navigator speed seed gui rviz "
     return describe(
-        names + "time_limit_s return_to_start out exit_when_done", make_actions, autostart=True
+        names + "namespace patience_s autostart time_limit_s return_to_start out exit_when_done",
+        make_actions,
+        autostart=True,
     )

@@ -15,5 +15,7 @@ def make_actions(arguments: SimpleNamespace) -> list[Any]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    names = "agent robot slam navigator seed rviz namespace stamped watchdog autostart "
-    return describe(names + "time_limit_s return_to_start out exit_when_done", make_actions)
+    names = "agent plugin fallback robot slam navigator seed rviz namespace stamped watchdog "
+    return describe(
+        names + "patience_s autostart time_limit_s return_to_start out exit_when_done", make_actions
+    )

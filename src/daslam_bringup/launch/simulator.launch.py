@@ -5,14 +5,12 @@ from typing import Any
 
 from daslam_bringup.arguments import describe
 from daslam_bringup.processes import Nodes, scan_node, simulator
-from daslam_env.robots import load_robot
-from daslam_env.scenario import Scenario
-from daslam_env.worlds import load_world
+from daslam_env.scenario import load_scenario
 from launch import LaunchDescription
 
 
 def make_actions(arguments: SimpleNamespace) -> list[Any]:
-    scenario = Scenario(load_world(arguments.world), load_robot(arguments.robot))
+    scenario = load_scenario(arguments.world, arguments.robot)
     node = Nodes(arguments.namespace, use_sim_time=True)
     return [*simulator(arguments, node, scenario), scan_node(arguments, node)]
 

@@ -1,5 +1,6 @@
 """Trains a recipe: on one robot in Gazebo, or on the embedded simulator's batch."""
 
+import os
 import shlex
 import sys
 from types import SimpleNamespace
@@ -10,10 +11,8 @@ from launch.actions import ExecuteProcess
 from daslam_agents.recipes import load_recipe
 from daslam_bringup import processes
 from daslam_bringup.arguments import describe
-from daslam_env.robots import load_robot
-from daslam_env.scenario import Scenario
+from daslam_env.scenario import load_scenario
 from daslam_env.settings import override
-from daslam_env.worlds import load_world
 from launch import LaunchDescription
 
 _SAVING_SECONDS = "60"
@@ -25,9 +24,9 @@ def make_actions(arguments: SimpleNamespace) -> list[Any]:
     if arguments.sim == "embedded":
         return [_train_on_batch(arguments, changes)]
 
-    scenario = Scenario(load_world(arguments.world), load_robot(arguments.robot))
+    scenario = load_scenario(arguments.world, arguments.robot)
     node = processes.Nodes("", use_sim_time=True)
-    keys = ("recipe", "world", "robot", "init", "resume", "seed", "out")
+    keys = ("recipe", "plugin", "world", "robot", "init", "resume", "seed", "out")
     parameters = {key: getattr(arguments, key) for key in keys}
     parameters |= {"set": shlex.join(changes), "use_sim_time": False}
     actions = [*processes.simulator(arguments, node, scenario), *processes.rviz(arguments, node)]
@@ -45,6 +44,7 @@ def _train_on_batch(arguments: SimpleNamespace, changes: list[str]) -> ExecutePr
     command += [
         f"--{key}={value}" for key in ("init", "seed", "out") if (value := getattr(arguments, key))
     ]
+    command += [f"--plugin={file}" for file in arguments.plugin.split(os.pathsep) if file]
     return ExecuteProcess(
         cmd=command,
         name="train",
@@ -56,5 +56,5 @@ def _train_on_batch(arguments: SimpleNamespace, changes: list[str]) -> ExecutePr
 
 
 def generate_launch_description() -> LaunchDescription:
-    names = "recipe sim world slam steps set init resume seed speed gui rviz out exit_when_done"
-    return describe(names, make_actions, speed=8.0, exit_when_done=True)
+    names = "recipe plugin sim world slam steps set init resume seed speed gui rviz out"
+    return describe(names + " exit_when_done", make_actions, speed=8.0, exit_when_done=True)

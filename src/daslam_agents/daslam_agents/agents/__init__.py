@@ -1,32 +1,40 @@
 """The agents, by name."""
 
+import inspect
 from collections.abc import Iterable
 from pathlib import Path
 
-from daslam_agents.agents.base import Agent
-from daslam_agents.agents.frontier import FrontierAgent
-from daslam_agents.agents.stepwise import PolicyAgent, RandomAgent
+from daslam_agents.agents import ealc, explore_lite, frontier  # noqa: F401  # they register
+from daslam_agents.agents.base import AGENTS, Agent
+from daslam_agents.agents.stepwise import PolicyAgent
 from daslam_agents.policy import Policy
-from daslam_env.robots import Robot
+from daslam_env.plugins import load_installed_plugins
+from daslam_env.robots import Robot, load_robot
 from daslam_env.settings import find_named, names_in
 
 _POLICIES = Path(__file__).parents[1] / "policies"
-_CLASSICAL = {
-    "frontier": "Drives to the nearest frontier by path",
-    "random": "Picks among the thesis's three actions at random",
-}
 
 
 def make_agent(name: str, robot: Robot, seed: int) -> Agent:
-    """A classical agent, a shipped policy, or a policy file."""
-    if name == "frontier":
-        return FrontierAgent()
-    if name == "random":
-        return RandomAgent(seed)
-    policy = load_policy(name, others=_CLASSICAL)
+    """A registered agent, a shipped policy, or a policy file."""
+    if (policy := find_policy(name)) is None:
+        return AGENTS[name](seed)
     policy.check_robot(robot)
     policy.check_task()
     return PolicyAgent(policy, seed)
+
+
+def robot_for(agent: str, profile: str | None) -> Robot:
+    """The profile named, or else the one that the agent was trained for, or else the Burger."""
+    policy = None if profile else find_policy(agent)
+    return policy.metadata.robot if policy else load_robot(profile or "burger")
+
+
+def find_policy(name: str) -> Policy | None:
+    """None for a registered agent."""
+    if name not in AGENTS and name not in names_in(_POLICIES, ".onnx"):
+        load_installed_plugins()
+    return None if name in AGENTS else load_policy(name, others=AGENTS)
 
 
 def load_policy(name: str, others: Iterable[str] = ()) -> Policy:
@@ -35,7 +43,11 @@ def load_policy(name: str, others: Iterable[str] = ()) -> Policy:
 
 
 def describe_agents() -> dict[str, str]:
-    shipped = {name: Policy(_POLICIES / f"{name}.onnx") for name in names_in(_POLICIES, ".onnx")}
-    return _CLASSICAL | {
-        name: each.metadata.recipe["description"] for name, each in shipped.items()
+    load_installed_plugins()
+    return {
+        name: (inspect.getdoc(AGENTS[name]) or "").partition("\n")[0].rstrip(".")
+        for name in sorted(AGENTS)
+    } | {
+        name: load_policy(name).metadata.recipe["description"]
+        for name in names_in(_POLICIES, ".onnx")
     }

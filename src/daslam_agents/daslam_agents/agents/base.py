@@ -1,7 +1,10 @@
 """What an agent is given, and what it may answer."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from daslam_native import Belief, Goal, GoalStatus
 
@@ -25,6 +28,24 @@ class Agent(ABC):
 
     is_learned = False  # such an agent hands over to `frontier` if it stalls
 
+    def __init__(self, seed: int = 0) -> None:
+        self.rng = np.random.default_rng(seed)
+
     @abstractmethod
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Decision:
         """`last_goal` says how the previous decision ended, if that was a goal."""
+
+
+AgentClass = TypeVar("AgentClass", bound=type[Agent])
+
+AGENTS: dict[str, type[Agent]] = {}
+
+
+def agent(name: str) -> Callable[[AgentClass], AgentClass]:
+    """Registers a class, to be made with a seed. `daslam list` shows its docstring."""
+
+    def register(cls: AgentClass) -> AgentClass:
+        AGENTS[name] = cls
+        return cls
+
+    return register

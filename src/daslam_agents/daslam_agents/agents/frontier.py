@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from daslam_agents.agents.base import Agent, Decision, Done
+from daslam_agents.agents.base import Agent, Decision, Done, agent
 from daslam_native import Belief, Goal, GoalStatus
 
 Points = NDArray[np.float64]
@@ -14,10 +14,12 @@ _GIVE_UP_RADIUS = 0.4  # m
 _THINK_AGAIN = 1.0  # m, or half the way if that is more
 
 
+@agent("frontier")
 class FrontierAgent(Agent):
-    """Drives to the nearest frontier by path, leaving narrow ones until no wide one remains."""
+    """Drives to the nearest frontier by path, leaving narrow ones for last."""
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__(seed)
         self._goal = np.zeros(2)
         self._given_up: list[Points] = []
 
@@ -25,28 +27,36 @@ class FrontierAgent(Agent):
         # A frontier that is still there once reached cannot be seen into.
         if last_goal in (GoalStatus.REACHED, GoalStatus.BLOCKED):
             self._given_up.append(self._goal)
-        path = self._path_to_nearest(belief)
+        path = self._choose_path(belief)
         if path is None:
             belief.finish_redrawing()
-            path = self._path_to_nearest(belief)
+            path = self._choose_path(belief)
         if path is None:
             left = len(belief.frontiers())
             return Done(
-                f"gave up on the last {left} frontiers" if left else "no reachable frontier is left"
+                f"gave up on the frontiers left ({left})"
+                if left
+                else "no reachable frontier is left"
             )
         self._goal = path[-1]
-        way = len(path) * belief.grid.resolution
-        return Goal(*self._goal, max_distance=max(_THINK_AGAIN, way / 2), is_frontier=True)
+        return Goal(*self._goal, max_distance=self._leg(belief, path), is_frontier=True)
 
-    def _path_to_nearest(self, belief: Belief) -> Points | None:
+    def _choose_path(self, belief: Belief) -> Points | None:
         frontiers = belief.frontiers()
         wide_cells = _WIDE / belief.grid.resolution
         for group in ([each for each in frontiers if len(each) >= wide_cells], frontiers):
             if not group:
                 continue
-            targets = np.concatenate(group)
-            for place in self._given_up:
-                targets = targets[np.hypot(*(targets - place).T) > _GIVE_UP_RADIUS]
+            targets = self._not_given_up(np.concatenate(group))
             if (path := belief.path_to_nearest(targets)) is not None:
                 return path
         return None
+
+    def _leg(self, belief: Belief, path: Points) -> float:
+        """Metres to drive before deciding again."""
+        return max(_THINK_AGAIN, len(path) * belief.grid.resolution / 2)
+
+    def _not_given_up(self, targets: Points) -> Points:
+        for place in self._given_up:
+            targets = targets[np.hypot(*(targets - place).T) > _GIVE_UP_RADIUS]
+        return targets

@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from daslam_agents.agents.base import Agent, Decision, Velocity
+from daslam_agents.agents.base import Agent, Decision, Velocity, agent
 from daslam_agents.policy import Policy
-from daslam_env.tasks import Task
+from daslam_env.tasks.actions import thesis
 from daslam_native import Belief, Beliefs, GoalStatus
 
 
+@agent("random")
 class RandomAgent(Agent):
-    """Picks among the thesis's three actions with equal chances. The floor for any policy."""
+    """Picks among the thesis's three actions at random."""
 
-    def __init__(self, seed: int) -> None:
-        self._rng = np.random.default_rng(seed)
-        self._actions = Task().actions
+    _ACTIONS = thesis()
 
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Decision:
-        return Velocity(*self._actions[self._rng.integers(len(self._actions))])
+        return Velocity(*self._ACTIONS[self.rng.integers(len(self._ACTIONS))])
 
 
 class PolicyAgent(Agent):
@@ -25,6 +24,7 @@ class PolicyAgent(Agent):
     is_learned = True
 
     def __init__(self, policy: Policy, seed: int) -> None:
+        super().__init__(seed)
         self._task = policy.metadata.task
         self._actor = policy.actor(seed)
         self._action = np.zeros(1, np.int64)

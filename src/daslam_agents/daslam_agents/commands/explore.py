@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from daslam_agents.agents import make_agent
-from daslam_agents.exploration import Exploration, RunSettings
+from daslam_agents.agents import make_agent, robot_for
+from daslam_agents.exploration import Exploration, ExploreSettings
 from daslam_agents.mission import Ending
 from daslam_agents.outputs import MAP_FILES, prepare_folder, write_map_files, write_result
 from daslam_agents.report import render_report
@@ -14,28 +14,23 @@ from daslam_agents.scoring import score
 from daslam_agents.terminal import progress_bar
 from daslam_env.files import write_text
 from daslam_env.maps import Pose
-from daslam_env.robots import Robot, load_robot
 from daslam_env.scenario import Scenario
 from daslam_env.settings import override
 from daslam_env.signals import stop_requests
 from daslam_env.worlds import load_world
 
 
-class ExploreSettings(RunSettings):
-    robot: Robot
-
-
 def explore(
     world: str,
     agent: str,
     start: Pose | None,
-    robot: str,
+    robot: str | None,
     resolution: float | None,
     seed: int,
     assignments: list[str],
     out: Path | None,
 ) -> bool:
-    settings = override(ExploreSettings(robot=load_robot(robot)), assignments)
+    settings = override(ExploreSettings(robot=robot_for(agent, robot)), assignments)
     scenario = Scenario(load_world(world, resolution), settings.robot, start)
     run = Exploration(scenario, make_agent(agent, settings.robot, seed), seed, settings)
     world_name, agent_name = scenario.world.name, Path(agent).stem

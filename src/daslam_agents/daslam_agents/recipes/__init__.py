@@ -5,7 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
+from daslam_agents.plugins import NETWORKS
+from daslam_env.conditions import Randomisation
 from daslam_env.fleets import MAX_ROBOTS
+from daslam_env.plugins import find_registered
 from daslam_env.settings import Settings, find_named, names_in, read_yaml, validate
 from daslam_env.slam_settings import SlamSettings
 from daslam_env.tasks import Task
@@ -14,9 +17,10 @@ FORMAT = 1
 _FOLDER = Path(__file__).parent
 
 
-class Ppo(Settings):
-    """Stable-Baselines3's arguments, with its defaults."""
+# The next three hold Stable-Baselines3's arguments, with its defaults.
 
+
+class Ppo(Settings):
     learning_rate: float = Field(default=3e-4, gt=0)
     n_steps: int = Field(default=2048, ge=2, le=65536)  # per robot, between updates
     batch_size: int = Field(default=64, ge=2)
@@ -25,15 +29,48 @@ class Ppo(Settings):
     gae_lambda: float = Field(default=0.95, ge=0, le=1)
     clip_range: float = Field(default=0.2, gt=0)
     ent_coef: float = Field(default=0.0, ge=0)
-    net_arch: list[Annotated[int, Field(ge=1, le=4096)]] = Field(default=[64, 64], max_length=16)
+
+
+class A2c(Settings):
+    learning_rate: float = Field(default=7e-4, gt=0)
+    n_steps: int = Field(default=5, ge=1, le=65536)
+    gamma: float = Field(default=0.99, gt=0, le=1)
+    gae_lambda: float = Field(default=1.0, ge=0, le=1)
+    ent_coef: float = Field(default=0.0, ge=0)
+
+
+class Dqn(Settings):
+    learning_rate: float = Field(default=1e-4, gt=0)
+    buffer_size: int = Field(default=1_000_000, ge=MAX_ROBOTS, le=20_000_000)
+    learning_starts: int = Field(default=100, ge=0)
+    batch_size: int = Field(default=32, ge=1, le=65536)
+    gamma: float = Field(default=0.99, gt=0, le=1)
+    train_freq: int = Field(default=4, ge=1)  # steps per robot, between updates
+    gradient_steps: int = Field(default=1, ge=1)
+    target_update_interval: int = Field(default=10_000, ge=1)
+    exploration_fraction: float = Field(default=0.1, gt=0, le=1)
+    exploration_final_eps: float = Field(default=0.05, ge=0, le=1)
+
+
+class Network(Settings):
+    features: str | None = None  # a registered network, which comes first
+    lstm_size: int = Field(default=64, ge=1, le=4096)  # next, for recurrent_ppo
+    layers: list[Annotated[int, Field(ge=1, le=4096)]] = Field(default=[64, 64], max_length=16)
+
+    @field_validator("features")
+    @classmethod
+    def _is_registered(cls, name: str | None) -> str | None:
+        if name is not None:
+            find_registered(name, NETWORKS, "network")
+        return name
 
 
 class Evaluation(Settings):
     """Runs behind the shield, in worlds that training does not see. They choose the policy kept."""
 
-    worlds: list[str] = Field(default=["house:1000-1031"], min_length=1)
-    episodes: int = Field(default=64, ge=1, le=MAX_ROBOTS)
-    max_steps: int = Field(default=3000, ge=1)
+    worlds: list[str] = Field(default=["house:1000-1015", "maze:1000-1031"], min_length=1)
+    episodes: int = Field(default=48, ge=1, le=MAX_ROBOTS)
+    max_steps: int = Field(default=4000, ge=1)
     every_steps: int = Field(default=1_000_000, ge=1)  # a checkpoint is saved as often
     keep: Literal["best", "last"] = "best"
 
@@ -48,9 +85,15 @@ class Recipe(Settings):
     steps: int = Field(ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
     robots: int = Field(default=64, ge=1, le=MAX_ROBOTS)  # stepped as one batch
-    ppo: Ppo = Ppo()
+    randomise: Randomisation = Randomisation()
+    algorithm: Literal["ppo", "recurrent_ppo", "a2c", "dqn"] = "ppo"
+    ppo: Ppo = Ppo()  # for recurrent_ppo too
+    a2c: A2c = A2c()
+    dqn: Dqn = Dqn()
+    network: Network = Network()
+    device: Literal["auto", "cpu", "cuda"] = "auto"
     anneal_learning_rate: bool = False  # linearly, to zero
-    action_selection: Literal["sampled", "greedy"] = "sampled"
+    action_selection: Literal["sampled", "greedy"] = "sampled"  # DQN is always greedy
     evaluation: Evaluation = Evaluation()
 
     @field_validator("format")
@@ -59,6 +102,10 @@ class Recipe(Settings):
         if version != FORMAT:
             raise ValueError(f"this release reads format {FORMAT}; upgrade daslam")
         return version
+
+    @property
+    def is_greedy(self) -> bool:
+        return self.action_selection == "greedy" or self.algorithm == "dqn"
 
 
 def recipe_names() -> list[str]:

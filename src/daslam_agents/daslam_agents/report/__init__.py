@@ -28,7 +28,11 @@ def render_report(run: Exploration, replay: Replay, result: dict[str, Any]) -> s
         "robotRadius": belief.robot.radius,
         "handedOverAt": run.mission.handed_over_at,
     }
+    return render_page("report.html", result=result, data=data)
+
+
+def render_page(name: str, **values: Any) -> str:
     templates = Environment(
         loader=PackageLoader(__name__, "page"), autoescape=True, undefined=StrictUndefined
     )
-    return templates.get_template("report.html").render(result=result, data=data)
+    return templates.get_template(name).render(values)

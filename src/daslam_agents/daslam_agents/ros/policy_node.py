@@ -16,6 +16,7 @@ from daslam_agents.ros.explore_action import ExploreAction, figures_of
 from daslam_agents.ros.explorer import Explorer, ExplorerParameters
 from daslam_agents.ros.view import View
 from daslam_env.errors import InputError
+from daslam_env.plugins import load_plugins
 from daslam_env.ros.messages import header
 from daslam_env.ros.node import Parameters, Runnable, read_parameters, run, steady_timer
 from daslam_msgs.srv import SaveMap
@@ -26,6 +27,8 @@ _REMINDER = 10  # s between log lines about the same missing input
 class StartupParameters(Parameters):
     activate: bool = True
     """Configure and activate at once. False leaves that to a lifecycle manager."""
+    plugin: str = ""
+    """Python files that add agents or terms, with ':' between. Read only at start-up."""
 
 
 class PolicyParameters(ExplorerParameters):
@@ -44,6 +47,8 @@ class PolicyParameters(ExplorerParameters):
 class PolicyNode(Runnable, LifecycleNode):
     def __init__(self) -> None:
         super().__init__("policy_node")
+        startup = read_parameters(self, StartupParameters)
+        load_plugins(startup.plugin)
         self._settings = read_parameters(self, PolicyParameters, read_only=False)
         self._explorer: Explorer | None = None
         self._is_active = self._is_start_due = False
@@ -55,7 +60,7 @@ class PolicyNode(Runnable, LifecycleNode):
         self.create_service(SaveMap, "~/save", self._save)
         steady_timer(self, 0.05, self._supervise)
         steady_timer(self, 1, self._report)
-        if read_parameters(self, StartupParameters).activate:
+        if startup.activate:
             if self.trigger_configure() != TransitionCallbackReturn.SUCCESS:
                 self.exit_status = 2
                 return

@@ -14,6 +14,7 @@ from rclpy.node import Node
 from daslam_agents.outputs import write_result
 from daslam_agents.results import tidied
 from daslam_agents.scoring import true_figures
+from daslam_env.files import atomic_write
 from daslam_env.maps import load_map
 from daslam_env.ros.node import Runnable, read_parameters, run, steady_timer
 from daslam_env.ros.sim_node import ScenarioParameters
@@ -60,6 +61,8 @@ class RefereeNode(Runnable, Node):
         if truth.collisions:
             result |= {"outcome": "collision", "reason": "the robot touched an obstacle"}
         write_result(folder, result | {"world": self._scenario.world.name})
+        with atomic_write(folder / "truth.csv") as file:
+            np.savetxt(file, truth.track, "%.4f", ",", header="path,completeness,x,y", comments="")
         self.get_logger().info(
             f"saw {figures['completeness']:.1%} of the floor in {truth.path:.1f} m, "
             f"with {truth.collisions} collisions"

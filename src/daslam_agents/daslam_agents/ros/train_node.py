@@ -11,8 +11,8 @@ from rclpy.node import Node
 
 from daslam_agents.commands.train import train
 from daslam_env.errors import InputError
-from daslam_env.ros.node import read_parameters, start_ros
-from daslam_env.ros.sim_node import ScenarioParameters
+from daslam_env.plugins import load_plugins
+from daslam_env.ros.node import Parameters, read_parameters, start_ros
 
 # One robot gives a thousandth of the batch's steps, so it learns from less, and saves more often.
 # The evaluation runs in the embedded simulator, which is not the one being learned here.
@@ -22,9 +22,15 @@ _FOR_ONE_ROBOT = (
 )  # fmt: skip
 
 
-class TrainParameters(ScenarioParameters):
+class TrainParameters(Parameters):
+    world: str = "rooms"
+    """The simulator's."""
+    robot: str = "burger"
+    """The simulator's."""
     recipe: str = "completeness"
     """A name or a YAML file."""
+    plugin: str = ""
+    """Python files that add terms or networks, with ':' between."""
     init: str = ""
     """A policy to fine-tune."""
     resume: bool = False
@@ -44,6 +50,7 @@ def main() -> int:
     node = Node("train_node")
     settings = read_parameters(node, TrainParameters)
     node.destroy_node()
+    load_plugins(settings.plugin)
     place = {"worlds": [settings.world], "robot": settings.robot}
     return not train(
         settings.recipe,

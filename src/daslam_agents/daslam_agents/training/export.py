@@ -7,7 +7,9 @@ from pathlib import Path
 
 import onnx
 import torch
-from stable_baselines3.common.policies import ActorCriticPolicy
+from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
+from stable_baselines3.common.policies import ActorCriticPolicy, BasePolicy
+from stable_baselines3.dqn.policies import DQNPolicy
 
 from daslam_agents.policy import METADATA_KEY, PolicyMetadata
 from daslam_env.errors import InputError
@@ -16,20 +18,25 @@ from daslam_env.files import atomic_write
 _OPSET = 18  # the onnxruntime of Humble's Python loads it
 
 
-def export_policy(policy: ActorCriticPolicy, metadata: PolicyMetadata, path: Path) -> None:
+def export_policy(policy: BasePolicy, metadata: PolicyMetadata, path: Path) -> None:
     actor = copy.deepcopy(_actor_of(policy)).cpu().eval()
     assert policy.observation_space.shape is not None
+    inputs, outputs = {"observation": torch.zeros(2, *policy.observation_space.shape)}, ["logits"]
+    if isinstance(actor, _RecurrentActor):
+        inputs["state_in"] = torch.zeros(2, 2, actor.lstm.hidden_size)
+        outputs.append("state_out")
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FutureWarning)
+        warnings.simplefilter("ignore")
         program = torch.onnx.export(
             actor,
-            (torch.zeros(2, *policy.observation_space.shape),),
-            input_names=["observation"],
-            output_names=["logits"],
-            dynamic_shapes=({0: "robots"},),
+            tuple(inputs.values()),
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_shapes=tuple({0: "robots"} for _ in inputs),
             opset_version=_OPSET,
             dynamo=True,
+            optimize=False,  # keeps each weight whole and named, for import_actor
             verbose=False,
         )
     assert program is not None
@@ -51,16 +58,42 @@ def export_policy(policy: ActorCriticPolicy, metadata: PolicyMetadata, path: Pat
         file.write(model.SerializeToString())
 
 
-def import_actor(policy: ActorCriticPolicy, path: Path) -> None:
+def import_actor(policy: BasePolicy, path: Path) -> None:
     """A policy file holds no critic, so that stays as it is."""
     stored = onnx.load(path, format="protobuf", load_external_data=False).graph.initializer
     weights = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in stored}
     try:
         _actor_of(policy).load_state_dict(weights)
     except RuntimeError as error:
-        raise InputError(f"{path} has another network; give the recipe its ppo.net_arch") from error
+        raise InputError(
+            f"{path} has another network; give the recipe its 'algorithm' and 'network'"
+        ) from error
+    if isinstance(policy, DQNPolicy):
+        policy.q_net_target.load_state_dict(policy.q_net.state_dict())
 
 
-def _actor_of(policy: ActorCriticPolicy) -> torch.nn.Module:
+class _RecurrentActor(torch.nn.Module):
+    """One step of a recurrent policy. Its state is the LSTM's output and its cell, stacked."""
+
+    def __init__(self, policy: RecurrentActorCriticPolicy) -> None:
+        super().__init__()
+        self.features, self.lstm = policy.pi_features_extractor, policy.lstm_actor
+        self.head = torch.nn.Sequential(policy.mlp_extractor.policy_net, policy.action_net)
+
+    def forward(
+        self, observation: torch.Tensor, state: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        output, cell = torch.lstm_cell(
+            self.features(observation), state.unbind(1), *self.lstm.parameters()
+        )
+        return self.head(output), torch.stack([output, cell], 1)
+
+
+def _actor_of(policy: BasePolicy) -> torch.nn.Module:
+    if isinstance(policy, DQNPolicy):
+        return torch.nn.Sequential(policy.q_net.features_extractor, policy.q_net.q_net)
+    if isinstance(policy, RecurrentActorCriticPolicy):
+        return _RecurrentActor(policy)
+    assert isinstance(policy, ActorCriticPolicy)
     layers = (policy.pi_features_extractor, policy.mlp_extractor.policy_net, policy.action_net)
     return torch.nn.Sequential(*layers)

@@ -1,22 +1,21 @@
-"""Trains a recipe with Stable-Baselines3's PPO, and keeps the policy that evaluates best."""
+"""Trains a recipe, and keeps the policy that evaluates best."""
 
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import torch
-from stable_baselines3 import PPO
-from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
-from stable_baselines3.common.utils import LinearSchedule
 
 from daslam_agents.policy import Policy, PolicyMetadata
 from daslam_agents.recipes import Recipe
 from daslam_agents.terminal import progress_bar
+from daslam_agents.training.algorithms import continue_at, make_model
+from daslam_agents.training.curves import draw_curves
 from daslam_agents.training.evaluation import Evaluator, Score
 from daslam_agents.training.export import export_policy, import_actor
 from daslam_agents.training.journal import Journal
+from daslam_agents.training.monitor import Monitor
 from daslam_env.errors import InputError
 from daslam_env.files import atomic_write
 from daslam_env.robots import Robot
@@ -25,15 +24,14 @@ from daslam_env.settings import write_yaml
 from daslam_env.signals import stop_requests
 
 TRAINING_FILES = (
-    "policy.onnx", "recipe.yaml", "checkpoints", "tensorboard", "episodes.csv", "evaluations.csv"
+    "policy.onnx", "recipe.yaml", "checkpoints", "tensorboard", "episodes.csv", "evaluations.csv",
+    "curves.png",
 )  # fmt: skip
 
 
 class Trainer:
     def __init__(self, recipe: Recipe, robot: Robot, simulator: Mapping[str, Any]) -> None:
         self._recipe, self._robot, self._commit = recipe, robot, _source_commit()
-        # The network is small. More threads would spin against the batch's, and change results.
-        torch.set_num_threads(1)
         self._evaluator = Evaluator(recipe, robot)
         self._env = TaskVecEnv(
             recipe.robots,
@@ -41,15 +39,9 @@ class Trainer:
             worlds=recipe.worlds,
             robot=robot,
             slam=recipe.slam,
-            **simulator,
+            **(simulator or {"randomise": recipe.randomise}),
         )
-        options = recipe.ppo.model_dump()
-        if recipe.anneal_learning_rate:
-            options["learning_rate"] = LinearSchedule(recipe.ppo.learning_rate, 0, end_fraction=1)
-        network = {"net_arch": options.pop("net_arch")}
-        self.model = PPO(
-            "MlpPolicy", self._env, policy_kwargs=network, seed=recipe.seed, device="cpu", **options
-        )
+        self.model = make_model(recipe, self._env)
         self._kept: tuple[Score, int] | None = None
         self._saved_at = 0
 
@@ -58,10 +50,8 @@ class Trainer:
 
     def start_from(self, policy: Policy) -> None:
         task, theirs = self._recipe.task, policy.metadata.task
-        if (list(task.observations.items()), task.actions) != (
-            list(theirs.observations.items()),
-            theirs.actions,
-        ):
+        is_alike = list(task.observations.items()) == list(theirs.observations.items())
+        if not is_alike or len(task.actions) != len(theirs.actions):
             raise InputError(f"{policy.path} has other observations or actions; use its own recipe")
         import_actor(self.model.policy, policy.path)
 
@@ -81,27 +71,17 @@ class Trainer:
                 remark = f"sees {self._kept[0].final_completeness:.0%}" if self._kept else ""
                 show(model.num_timesteps, remark)
 
-            def after_step(infos: list[dict[str, Any]]) -> bool:
-                ended = [
-                    (each["episode"]["r"], each["episode"]["l"], each["completeness"])
-                    for each in infos
-                    if each
-                ]
-                if ended:
-                    self._episodes.add(model.num_timesteps, ended)
-                return not stop.is_set()
-
+            monitor = Monitor(self._env, self._episodes, between_updates, stop.is_set)
             try:
                 if (steps_left := self._recipe.steps - model.num_timesteps) > 0:
-                    model.learn(
-                        steps_left, _Hooks(between_updates, after_step), reset_num_timesteps=False
-                    )
+                    model.learn(steps_left, monitor, reset_num_timesteps=False)
             finally:
                 if self._kept is None or model.num_timesteps > self._saved_at:
                     self._save(folder)
                 model.logger.dump(model.num_timesteps)
                 model.logger.close()
             between_updates()
+            draw_curves([folder], folder / "curves.png")
         return not stop.is_set()
 
     def summary(self) -> str:
@@ -109,8 +89,9 @@ class Trainer:
         score, steps = self._kept
         return (
             f"Kept the policy from step {steps:,} of {self.model.num_timesteps:,}. "
-            f"In unseen worlds it sees {score.final_completeness:.1%} of the floor "
-            f"in {self._recipe.evaluation.max_steps:,} steps"
+            f"In {self._recipe.evaluation.max_steps:,} steps of evaluation it sees "
+            f"{score.final_completeness:.1%} of the floor, "
+            f"and 95% in {score.share_at_95:.0%} of runs"
         )
 
     def _open(self, folder: Path) -> None:
@@ -122,7 +103,8 @@ class Trainer:
                 raise InputError(
                     f"{checkpoint} is damaged; move it away to use the one before"
                 ) from error
-            self.model.num_timesteps = self._saved_at = int(checkpoint.stem)
+            self._saved_at = int(checkpoint.stem)
+            continue_at(self.model, self._saved_at)
             self.model.set_random_seed((self._recipe.seed + self._saved_at) % 2**32)
         self.model.set_logger(configure(str(folder / "tensorboard"), ["tensorboard"]))
         columns = ("return", "length", "completeness")
@@ -141,42 +123,28 @@ class Trainer:
 
     def _save(self, folder: Path) -> None:
         steps = self._saved_at = self.model.num_timesteps
-        with atomic_write(folder / "checkpoints" / f"{steps:010d}.zip") as file:
-            self.model.save(file)
         score = self._evaluator.score(self.model.policy)
         for name, value in score._asdict().items():
             self.model.logger.record(f"evaluation/{name}", value)
         if self._consider(score, steps):
             export_policy(self.model.policy, self._metadata(steps), folder / "policy.onnx")
         self._evaluations.add(steps, [score])
+        # Last, so that a checkpoint always has its evaluation and a policy.
+        with atomic_write(folder / "checkpoints" / f"{steps:010d}.zip") as file:
+            self.model.save(file)
 
     def _metadata(self, steps: int) -> PolicyMetadata:
         return PolicyMetadata(
-            task=self._recipe.task,
+            # Running it then needs no plugin's rewards. The recipe keeps their record.
+            task=self._recipe.task.model_copy(update={"rewards": {}}),
             robot=self._robot,
             distribution="categorical",
-            action_selection=self._recipe.action_selection,
+            action_selection="greedy" if self._recipe.is_greedy else "sampled",
             recipe=self._recipe.model_dump(mode="json"),
             seed=self._recipe.seed,
             steps=steps,
             commit=self._commit,
         )
-
-
-class _Hooks(BaseCallback):
-    def __init__(
-        self,
-        between_updates: Callable[[], None],
-        after_step: Callable[[list[dict[str, Any]]], bool],
-    ) -> None:
-        super().__init__()
-        self._between_updates, self._after_step = between_updates, after_step
-
-    def _on_rollout_start(self) -> None:
-        self._between_updates()
-
-    def _on_step(self) -> bool:
-        return self._after_step(self.locals["infos"])
 
 
 def _source_commit() -> str | None:

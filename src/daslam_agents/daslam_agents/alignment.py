@@ -1,0 +1,61 @@
+"""Finds the rigid motion that lays one map's walls on another's, from any starting frame."""
+
+import math
+
+import numpy as np
+from scipy import fft, ndimage
+from scipy.spatial import KDTree
+
+from daslam_agents.scoring import Points, rigid_alignment, share_near
+from daslam_env.worlds.plan import rotation
+
+_SEARCH_CELLS = 128  # across the larger map
+_ANGLES = 180
+_CANDIDATES = 8
+_MOST_POINTS = 4000
+
+Motion = tuple[Points, Points]  # a rotation, then a shift
+
+
+def align(walls: Points, reference: Points) -> Motion:
+    """Tries every angle on a coarse grid, and refines the best few by closest points."""
+    tree, sample = KDTree(reference), walls[:: len(walls) // _MOST_POINTS + 1]
+    span = max(math.hypot(*np.ptp(points, axis=0)) for points in (walls, reference))
+    cell = max(span / _SEARCH_CELLS, 0.05)
+    # Maps that share a frame stay in it, even where a symmetric plan fits as well otherwise.
+    guesses = [(np.eye(2), np.zeros(2)), *_search(walls, reference, cell)]
+    motions = [_refine(sample, tree, guess, 2 * cell) for guess in guesses]
+    fits = [share_near(sample @ turn.T + shift, reference) for turn, shift in motions]
+    fits[0] += 0.005
+    return motions[int(np.argmax(fits))]
+
+
+def _search(walls: Points, reference: Points, cell: float) -> list[Motion]:
+    size = 2 * _SEARCH_CELLS + 32  # room for every overlap, so that none wraps round
+
+    def spectrum(points: Points, blur: float) -> Points:
+        image = np.zeros((size, size), np.float32)
+        image[tuple(((points - points.min(axis=0)) / cell).astype(int).T)] = 1
+        if blur:
+            image = ndimage.gaussian_filter(image, blur, mode="wrap")
+        return np.asarray(fft.rfft2(image))
+
+    target, scores, motions = spectrum(reference, 1), [], []
+    for angle in np.arange(_ANGLES) * math.tau / _ANGLES:
+        turned = walls @ rotation(angle).T
+        overlap = fft.irfft2(target * spectrum(turned, 0).conj(), (size, size))
+        cells = (np.array(divmod(overlap.argmax(), size)) + size // 2) % size - size // 2
+        scores.append(overlap.max())
+        motions.append((rotation(angle), reference.min(axis=0) - turned.min(axis=0) + cells * cell))
+    peaks = np.where(ndimage.maximum_filter1d(scores, 5, mode="wrap") == scores, scores, 0)
+    return [motions[i] for i in np.argsort(-peaks)[:_CANDIDATES]]
+
+
+def _refine(points: Points, tree: KDTree, motion: Motion, first_reach: float) -> Motion:
+    for reach in np.geomspace(max(first_reach, 0.2), 0.1, 40):
+        moved = points @ motion[0].T + motion[1]
+        distances, nearest = tree.query(moved, distance_upper_bound=reach)
+        if (paired := np.isfinite(distances)).sum() < 3:
+            break
+        motion = rigid_alignment(points[paired], tree.data[np.asarray(nearest)[paired]])
+    return motion

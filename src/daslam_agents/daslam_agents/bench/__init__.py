@@ -1,0 +1,1 @@
+"""Agents compared over worlds and seeds."""

@@ -1,0 +1,64 @@
+"""episodes.csv and the tables of a bench. Names are the user's, and stay text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from daslam_agents.bench.figures import COLUMNS, FAILURE_FACTOR, estimate, grouped
+from daslam_agents.bench.runs import Record
+
+METHOD = (
+    "Means, with 95% bootstrap intervals over the runs. A success reaches 95% without a collision. "
+    "A run that does not reach 95% (or 99%, for that column) enters with the greater of its own "
+    f"path or time and {FAILURE_FACTOR} times frontier's from the same start."
+)
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+    def markdown(self) -> str:
+        lines = [map(escaped, self.header), ["---"] * len(self.header)]
+        lines += [map(escaped, row) for row in self.rows]
+        return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def agents_table(records: Sequence[Record], keys: Iterable[str] = tuple(COLUMNS)) -> Table:
+    rows = [
+        [agent, runs[0]["robot"], str(len(runs)), *(describe(runs, key) for key in keys)]
+        for agent, runs in grouped(records, "agent").items()
+    ]
+    return Table(["Agent", "Robot", "Runs", *(COLUMNS[key].title for key in keys)], rows)
+
+
+def describe(records: Sequence[Record], key: str) -> str:
+    figure = estimate(records, key)
+    return figure.describe(COLUMNS[key]) if figure else "-"
+
+
+def summary_markdown(overall: Table, by_world: dict[str, Table]) -> str:
+    tables = {"All worlds": overall}.items(), by_world.items() if len(by_world) > 1 else ()
+    parts = [f"## {escaped(name)}\n\n{table.markdown()}" for each in tables for name, table in each]
+    return "\n".join(["# Bench\n", f"{METHOD}\n", *parts])
+
+
+def episodes_csv(records: Sequence[Record]) -> str:
+    keys = [key for key in records[0] if key not in ("frontier", "track")]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(keys)
+    writer.writerows([_inert(record[key]) for key in keys] for record in records)
+    return text.getvalue()
+
+
+def escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value

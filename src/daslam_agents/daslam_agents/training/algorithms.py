@@ -1,0 +1,68 @@
+"""Makes a recipe's learner from Stable-Baselines3's parts."""
+
+from typing import Any
+
+import torch
+from gymnasium import spaces
+from sb3_contrib import RecurrentPPO
+from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.vec_env import VecEnv
+
+from daslam_agents.plugins import NETWORKS
+from daslam_agents.recipes import Recipe
+from daslam_env.errors import InputError
+
+# Each one's class, and its section of the recipe.
+_ALGORITHMS: dict[str, tuple[Any, str]] = {
+    "ppo": (PPO, "ppo"),
+    "recurrent_ppo": (RecurrentPPO, "ppo"),
+    "a2c": (A2C, "a2c"),
+    "dqn": (DQN, "dqn"),
+}
+
+
+def make_model(recipe: Recipe, env: VecEnv) -> BaseAlgorithm:
+    if recipe.device == "cuda" and not torch.cuda.is_available():
+        raise InputError("torch finds no GPU; leave 'device' out, or set it to cpu")
+    # The network is small. More threads would spin against the batch's, and change results.
+    torch.set_num_threads(1)
+    torch.distributions.Distribution.set_default_validate_args(False)
+
+    algorithm, section = _ALGORITHMS[recipe.algorithm]
+    options = getattr(recipe, section).model_dump()
+    if recipe.anneal_learning_rate:
+        options["learning_rate"] = LinearSchedule(options["learning_rate"], 0, end_fraction=1)
+    network: dict[str, Any] = {"net_arch": recipe.network.layers}
+    if section == "ppo":
+        network["optimizer_kwargs"] = {"eps": 1e-5, "fused": True}  # its own eps
+    if algorithm is RecurrentPPO:
+        network["lstm_hidden_size"] = recipe.network.lstm_size
+    if recipe.network.features:
+        network["features_extractor_class"] = _RegisteredFeatures
+        network["features_extractor_kwargs"] = {"name": recipe.network.features}
+    kind = "MlpLstmPolicy" if algorithm is RecurrentPPO else "MlpPolicy"
+    model: BaseAlgorithm = algorithm(
+        kind, env, policy_kwargs=network, seed=recipe.seed, device=recipe.device, **options
+    )
+    return model
+
+
+def continue_at(model: BaseAlgorithm, steps: int) -> None:
+    model.num_timesteps = steps
+    if isinstance(model, DQN):  # a checkpoint holds no replay buffer, so that fills again first
+        model.learning_starts += steps
+
+
+class _RegisteredFeatures(BaseFeaturesExtractor):
+    def __init__(self, observation_space: spaces.Box, name: str) -> None:
+        module = NETWORKS[name](observation_space.shape[0])
+        super().__init__(
+            observation_space, module(torch.zeros(2, *observation_space.shape)).shape[1]
+        )
+        self.module: torch.nn.Module = module
+
+    def forward(self, observations: torch.Tensor) -> Any:
+        return self.module(observations)
