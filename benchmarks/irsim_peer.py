@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from PIL import Image
 
+from daslam_env.maps import free_cells
 from daslam_env.scenario import Scenario
 from daslam_env.settings import write_yaml
 from daslam_native import STEP_SECONDS, OccupancyGrid
@@ -48,7 +49,7 @@ def make_irsim(scenario: Scenario, form: str) -> Any:
         settings: dict[str, Any] = {"world": world, "robot": [robot]}
         if form == "image":
             world["obstacle_map"] = str(Path(folder, "walls.png"))
-            Image.fromarray(np.uint8(255) * _floor(grid)[::-1]).save(world["obstacle_map"])
+            Image.fromarray(np.uint8(255) * free_cells(grid)[::-1]).save(world["obstacle_map"])
         else:
             settings["obstacle"] = [
                 {"shape": {"name": "linestring", "vertices": ring}, "state": [0, 0, 0]}
@@ -60,13 +61,9 @@ def make_irsim(scenario: Scenario, form: str) -> Any:
         )
 
 
-def _floor(grid: OccupancyGrid) -> np.ndarray:
-    return (grid.cells >= 0) & (grid.cells < 50)
-
-
 def _outlines(grid: OccupancyGrid) -> list[list[list[float]]]:
     """The floor's edges, with each straight run as one segment."""
-    rows, columns = np.nonzero(np.diff(np.pad(_floor(grid), ((0, 0), (1, 1))), axis=1))
+    rows, columns = np.nonzero(np.diff(np.pad(free_cells(grid), ((0, 0), (1, 1))), axis=1))
     strips = shapely.box(columns[::2], rows[::2], columns[1::2], rows[::2] + 1)
     rings = shapely.get_rings(shapely.get_parts(shapely.union_all(strips).simplify(0)))
     return [(grid.origin + np.array(ring.coords) * grid.resolution).tolist() for ring in rings]

@@ -28,7 +28,7 @@ steps: 6144
 robots: 16
 ppo: {n_steps: 32, batch_size: 128, learning_rate: 3e-3, gamma: 0.8}
 a2c: {learning_rate: 3e-3, gamma: 0.8}
-dqn: {learning_rate: 3e-3, gamma: 0, buffer_size: 8192, train_freq: 1}
+dqn: {learning_rate: 3e-3, gamma: 0.01, buffer_size: 8192, train_freq: 1}
 network: {lstm_size: 16}
 evaluation: {worlds: [rooms], episodes: 4, max_steps: 50}
 """

@@ -6,6 +6,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from numpy.typing import NDArray
 
+from daslam_env.maps import free_cells
 from daslam_env.scenario import Scenario
 from daslam_native import OccupancyGrid
 
@@ -42,7 +43,7 @@ def write_world(
 
 def wall_edges(grid: OccupancyGrid) -> NDArray[np.float64]:
     """Each straight run of the floor's edge as two points, with the floor on its left."""
-    floor = np.pad((grid.cells >= 0) & (grid.cells < 50), 1).astype(np.int8)
+    floor = np.pad(free_cells(grid), 1).astype(np.int8)
     edges = []
     for is_upright in (False, True):
         across = np.diff(floor.T if is_upright else floor, axis=0)

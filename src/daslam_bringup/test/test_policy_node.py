@@ -182,3 +182,10 @@ def test_a_lifecycle_manager_can_take_it_through_every_state_twice(rig):
     rig.wait(lambda: rig.node.count_subscribers("scan") == 0)
     process.terminate()
     assert process.wait(10) == 0
+
+
+def test_an_agent_from_a_plugin_explores(rig, two_rooms):
+    rig.start_robot(two_rooms, speed=3)
+    plugin = Path(__file__).parents[3] / "examples" / "my_plugin.py"
+    rig.start("policy_node", agent="farthest", plugin=plugin, map_source="own")
+    assert rig.explore().outcome == "complete"

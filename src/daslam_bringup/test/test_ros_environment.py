@@ -15,7 +15,7 @@ def make_env(tmp_path, rig, two_rooms):
     with Rig(tmp_path, namespace="", robot=robot) as root:
         options = {
             "world": two_rooms,
-            "speed": 10,
+            "speed": 3,  # a pause must arrive within a step
             "publish_tf": False,
             "scan_frame": "base_footprint",
         }
@@ -56,7 +56,7 @@ def test_episodes_are_stepped_by_simulated_time_and_each_has_a_fresh_map(make_en
         first, _ = env.reset()
         fleet = env.unwrapped.episodes.fleet
         first_area = fleet.beliefs.known_area[0]
-        rig.idle(1)  # ten simulated seconds, were it running
+        rig.idle(1)  # three simulated seconds, were it running
         steps, reward = drive_ahead_until_the_end(env)
         assert steps == pytest.approx(1.43 / 0.0211, abs=8)
         assert reward < -90

@@ -11,7 +11,7 @@ from PIL import ImageOps
 from PIL.Image import Resampling
 
 from daslam_env.episodes import Episodes
-from daslam_env.maps import crop_to_known, to_image
+from daslam_env.maps import UNKNOWN_GREY, crop_to_known, to_image
 from daslam_native import STEP_SECONDS
 
 Observation = NDArray[np.float32]
@@ -59,9 +59,7 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
         if self.render_mode is None:
             return None
         image = to_image(crop_to_known(self.episodes.fleet.beliefs[0].grid)).convert("RGB")
-        return np.asarray(
-            ImageOps.pad(image, (512, 512), Resampling.NEAREST, image.getpixel((0, 0)))
-        )
+        return np.asarray(ImageOps.pad(image, (512, 512), Resampling.NEAREST, (UNKNOWN_GREY,) * 3))
 
     def close(self) -> None:
         self.episodes.fleet.close()

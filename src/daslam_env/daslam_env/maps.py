@@ -21,7 +21,7 @@ Pose = tuple[float, float, float]
 UNKNOWN, FREE, OCCUPIED = -1, 0, 100
 MAX_PIXELS = 8192 * 8192
 # What Nav2's saver writes. Its grey is an occupancy of 0.19608.
-_UNKNOWN_GREY, _FREE_GREY, _OCCUPIED_GREY = 205, 254, 0
+UNKNOWN_GREY, _FREE_GREY, _OCCUPIED_GREY = 205, 254, 0
 _OCCUPIED_THRESH, _FREE_THRESH = 0.65, 0.196
 
 
@@ -74,7 +74,7 @@ def save_map(grid: OccupancyGrid, path: Path, start: Pose | None = None) -> None
 
 def to_image(grid: OccupancyGrid) -> Image.Image:
     """In the three greys of a saved map, north up."""
-    greys = np.full(256, _UNKNOWN_GREY, np.uint8)
+    greys = np.full(256, UNKNOWN_GREY, np.uint8)
     greys[:50], greys[50:128] = _FREE_GREY, _OCCUPIED_GREY
     return Image.fromarray(greys[grid.cells[::-1].view(np.uint8)])
 
@@ -91,14 +91,27 @@ def crop_to_known(grid: OccupancyGrid, margin: int = 8) -> OccupancyGrid:
     return OccupancyGrid(cells, grid.resolution, origin)
 
 
+def free_cells(grid: OccupancyGrid) -> NDArray[np.bool_]:
+    return (grid.cells >= 0) & (grid.cells < 50)
+
+
+def label_floors(grid: OccupancyGrid) -> NDArray[np.int32]:
+    """Numbers each connected floor from 1. Other cells are 0."""
+    from scipy import ndimage  # slow to import
+
+    labels = np.zeros(grid.cells.shape, np.int32)
+    ndimage.label(free_cells(grid), output=labels)
+    return labels
+
+
 def connected_floor(grid: OccupancyGrid, point: Sequence[float] | None = None) -> OccupancyGrid:
     """Keeps the floor that holds `point`, or else the largest, and the walls around it."""
     from scipy import ndimage  # slow to import
 
-    labels, _ = ndimage.label(grid.cells == FREE)
+    labels = label_floors(grid)
     chosen = np.bincount(labels.ravel(), weights=labels.ravel() > 0).argmax()
     if point is not None:
-        column, row = np.floor(np.subtract(point, grid.origin) / grid.resolution).astype(int)
+        column, row = (math.floor((point[i] - grid.origin[i]) / grid.resolution) for i in (0, 1))
         if 0 <= row < labels.shape[0] and 0 <= column < labels.shape[1]:
             chosen = labels[row, column] or chosen
     floor = (labels == chosen) & (labels > 0)
@@ -173,7 +186,7 @@ def _to_cells(
     cells[occupancy > spec.occupied_thresh] = OCCUPIED
     if spec.mode == "trinary" and not spec.negate and (grey >= _FREE_GREY).any():
         # Humble's saver writes a free_thresh under which its own unknown grey would be floor.
-        cells[np.rint(grey) == _UNKNOWN_GREY] = UNKNOWN
+        cells[np.rint(grey) == UNKNOWN_GREY] = UNKNOWN
     if opacity is not None:
         cells[opacity < 255] = UNKNOWN
     return cells

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 import daslam_native as native
 from daslam_env.conditions import Conditions
 from daslam_env.errors import InputError
-from daslam_env.maps import Pose, cell_centres
+from daslam_env.maps import Pose, cell_centres, label_floors
 from daslam_env.robots import Robot, load_robot
 from daslam_env.slam_settings import SlamSettings
 from daslam_env.worlds import World, load_world
@@ -81,16 +81,16 @@ def _roomiest_pose(world: World) -> Pose:
     """The place farthest from any wall on the largest floor, preferring one that walls enclose."""
     from scipy import ndimage  # slow to import, and most worlds name their start
 
-    cells = world.grid.cells
-    labels, count = ndimage.label((cells >= 0) & (cells < 50))
-    if count == 0:
+    labels = label_floors(world.grid)
+    if not labels.any():
         raise InputError(f"{world.name} has no free floor; check its 'negate' and thresholds")
     sizes = np.bincount(labels.ravel())
     sizes[0] = 0
     # The white margin around a drawn plan is not its floor, unless there is little else.
     outdoors = np.unique(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
     sizes[outdoors] = (sizes[outdoors] + 19) // 20
-    clearance = ndimage.distance_transform_cdt(np.pad(labels == sizes.argmax(), 1))[1:-1, 1:-1]
+    floor = np.pad(labels == sizes.argmax(), 1)
+    clearance = np.asarray(ndimage.distance_transform_cdt(floor))[1:-1, 1:-1]
     x, y = cell_centres(world.grid, clearance == clearance.max())[0].tolist()
     return round(x, 3), round(y, 3), 0.0
 

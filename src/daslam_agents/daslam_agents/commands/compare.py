@@ -17,7 +17,7 @@ from daslam_agents.results import FORMAT, tidied
 from daslam_agents.scoring import WALL_TOLERANCE, Points
 from daslam_env.errors import InputError
 from daslam_env.files import atomic_write, write_text
-from daslam_env.maps import cell_centres
+from daslam_env.maps import cell_centres, free_cells
 from daslam_env.worlds import load_world
 from daslam_native import OccupancyGrid
 
@@ -42,8 +42,8 @@ def compare(reference_path: Path, other_path: Path, out: Path | None) -> bool:
 
     turn, shift = align(other_walls, walls)
     other_walls = other_walls @ turn.T + shift
-    floor = cell_centres(reference, _floor(reference))
-    other_floor = cell_centres(other, _floor(other)) @ turn.T + shift
+    floor = cell_centres(reference, free_cells(reference))
+    other_floor = cell_centres(other, free_cells(other)) @ turn.T + shift
     is_shared = _is_floor_at(other, (floor - shift) @ turn)
     errors, misses = KDTree(walls).query(other_walls)[0], KDTree(other_walls).query(walls)[0]
     is_true, is_found = (np.asarray(each) <= WALL_TOLERANCE + 1e-9 for each in (errors, misses))
@@ -80,13 +80,9 @@ def compare(reference_path: Path, other_path: Path, out: Path | None) -> bool:
     return True
 
 
-def _floor(grid: OccupancyGrid) -> NDArray[np.bool_]:
-    return (grid.cells >= 0) & (grid.cells < 50)
-
-
 def _wall_faces(grid: OccupancyGrid, path: Path) -> Points:
     """Occupied cells beside the floor, so that a wall's drawn thickness does not count."""
-    points = cell_centres(grid, (grid.cells >= 50) & ndimage.binary_dilation(_floor(grid)))
+    points = cell_centres(grid, (grid.cells >= 50) & ndimage.binary_dilation(free_cells(grid)))
     if len(points) < 3:
         raise InputError(f"{path} has no walls beside free floor; check its thresholds")
     return points
@@ -94,7 +90,8 @@ def _wall_faces(grid: OccupancyGrid, path: Path) -> Points:
 
 def _is_floor_at(grid: OccupancyGrid, points: Points) -> NDArray[np.bool_]:
     cells = np.floor((points - grid.origin) / grid.resolution).astype(int) + 1
-    return np.pad(_floor(grid), 1)[tuple(cells[:, ::-1].clip(0, np.add(grid.cells.shape, 1)).T)]
+    columns, rows = cells.clip(0, np.add(grid.cells.shape[::-1], 1)).T
+    return np.asarray(np.pad(free_cells(grid), 1)[rows, columns])
 
 
 def _draw(layers: list[Points], resolution: float, path: Path) -> None:
@@ -108,7 +105,9 @@ def _draw(layers: list[Points], resolution: float, path: Path) -> None:
         mask = np.zeros((height, width), bool)
         mask[tuple(((layer - low) / cell).astype(int)[:, ::-1].T)] = True
         # Turned cells do not land one to a pixel, and would leave pinholes in a floor.
-        image[ndimage.binary_closing(mask, np.ones((2, 2))) if "floor" in name else mask] = colour
+        image[ndimage.binary_closing(mask, np.ones((2, 2), bool)) if "floor" in name else mask] = (
+            colour
+        )
 
     figure = Figure(figsize=(10, 1.2 + 9 * min(height / width, 1.2)), layout="constrained")
     axes = figure.subplots()

@@ -4,6 +4,7 @@ import copy
 import logging
 import warnings
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -43,15 +44,8 @@ def export_policy(policy: BasePolicy, metadata: PolicyMetadata, path: Path) -> N
     model = program.model_proto
     # The exporter notes stack traces, which hold the trainer's file paths.
     graph = model.graph
-    for part in (
-        model,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
+    parts: list[Any] = [model, graph, *graph.node, *graph.initializer]
+    for part in (*parts, *graph.input, *graph.output, *graph.value_info):
         del part.metadata_props[:]
     model.metadata_props.add(key=METADATA_KEY, value=metadata.model_dump_json())
     with atomic_write(path) as file:
