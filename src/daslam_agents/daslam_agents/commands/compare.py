@@ -104,10 +104,9 @@ def _draw(layers: list[Points], resolution: float, path: Path) -> None:
     for (name, colour), layer in zip(_COLOURS.items(), layers, strict=True):
         mask = np.zeros((height, width), bool)
         mask[tuple(((layer - low) / cell).astype(int)[:, ::-1].T)] = True
-        # Turned cells do not land one to a pixel, and would leave pinholes in a floor.
-        image[ndimage.binary_closing(mask, np.ones((2, 2), bool)) if "floor" in name else mask] = (
-            colour
-        )
+        if "floor" in name:  # turned cells do not land one to a pixel, and would leave pinholes
+            mask = ndimage.binary_closing(mask, np.ones((2, 2), bool))
+        image[mask] = colour
 
     figure = Figure(figsize=(10, 1.2 + 9 * min(height / width, 1.2)), layout="constrained")
     axes = figure.subplots()

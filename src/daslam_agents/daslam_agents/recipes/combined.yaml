@@ -15,7 +15,7 @@ task:
     distance: 0.1
     collision: -3
   max_steps: 3000
-steps: 6_000_000
+steps: 3_000_000
 robots: 64
 ppo:
   learning_rate: 1.0e-3
