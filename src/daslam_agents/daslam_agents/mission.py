@@ -53,6 +53,10 @@ class Mission:
             decision = self._agent.decide(belief, last_goal)
         except Exception as error:  # the map so far is worth keeping, whatever the agent did
             return Ending("failed", f"the agent raised {type(error).__name__}: {error}")
+        if not _is_sound(decision):
+            return Ending(
+                "failed", "the agent gave no Velocity, Done or Goal that can be driven to"
+            )
         if isinstance(decision, Velocity):
             decision = self._supervise(belief, decision)
 
@@ -81,3 +85,9 @@ class Mission:
         if 0 < self._settings.patience_s < belief.time - self._progress_time:
             return Done(f"the map has not grown for {self._settings.patience_s:g} s")
         return velocity
+
+
+def _is_sound(decision: object) -> bool:
+    if isinstance(decision, Goal):
+        return math.hypot(decision.x, decision.y) < 1e7 and decision.max_distance > 0
+    return isinstance(decision, Velocity | Done)

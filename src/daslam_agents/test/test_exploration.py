@@ -186,3 +186,10 @@ def test_alignment_recovers_a_rigid_motion():
     turn, shift = rigid_alignment(points, points @ rotation(2.0).T + (3, -1))
     assert turn == pytest.approx(rotation(2.0))
     assert shift == pytest.approx([3, -1])
+
+
+@pytest.mark.parametrize("answer", [None, (0.2, 0), native.Goal(np.nan, 0)])
+def test_an_agent_that_answers_nonsense_ends_the_run_with_its_map(answer):
+    result = explore("rooms", Scripted(lambda: answer))
+    assert (result["outcome"], result["path_m"]) == ("failed", 0)
+    assert result["known_area_m2"] > 5

@@ -75,4 +75,6 @@ def expand_worlds(names: Iterable[str]) -> list[str]:
 
 def describe_worlds(seed: str = "SEED") -> dict[str, str]:
     makers = {**BUILT_IN, **{f"{kind}:{seed}": make for kind, make in GENERATORS.items()}}
-    return {name: (make.__doc__ or "").rstrip(".") for name, make in makers.items()}
+    return {name: (make.__doc__ or "").rstrip(".") for name, make in makers.items()} | {
+        f"{name}/NAME": f"Public plans, after 'daslam data fetch {name}'" for name in public.SETS
+    }
