@@ -15,6 +15,7 @@ Outcome = Literal["complete", "stalled", "timeout", "collision", "cancelled", "f
 _COMPLETE = 0.95  # estimated completeness
 _CHECK_SECONDS = 1.0
 _PROGRESS = 0.5  # m² of new map
+_MOVED = 0.2  # m
 # How far another SLAM's map may fall behind the built-in one, before it is taken to be frozen.
 _MOST_LAG_AREA = 3.0  # m²
 _MOST_LAG_SECONDS = 30.0
@@ -31,7 +32,8 @@ class MissionSettings(Settings):
     fallback: bool = True
     """Whether a learned agent that stalls hands over to frontier."""
     patience_s: float = Field(default=120.0, ge=0)
-    """An agent that sends velocities stalls when its map has not grown for this long; 0 never."""
+    """An agent that sends velocities stalls when its map has not grown for this long, or it
+    has gone nowhere for an eighth of it. 0 for never."""
 
 
 class Mission:
@@ -42,6 +44,7 @@ class Mission:
         # When the map last grew: its area, the built-in map's, and the time.
         self._progress_area, self._progress_own_area, self._progress_time = -math.inf, 0.0, 0.0
         self._behind_since = math.inf
+        self._place, self._moved_at = (math.inf, math.inf), 0.0
 
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Velocity | Goal | Ending:
         if belief.known_area > self._progress_area + _PROGRESS:
@@ -84,6 +87,10 @@ class Mission:
                 return Done("no reachable frontier is left")
         if 0 < self._settings.patience_s < belief.time - self._progress_time:
             return Done(f"the map has not grown for {self._settings.patience_s:g} s")
+        if math.dist(belief.pose[:2], self._place) > _MOVED:
+            self._place, self._moved_at = belief.pose[:2], belief.time
+        if 0 < (seconds := self._settings.patience_s / 8) < belief.time - self._moved_at:
+            return Done(f"the robot has gone nowhere for {seconds:g} s")
         return velocity
 
 

@@ -13,15 +13,16 @@ task:
     certainty_gained: 1
     unseen_halved: 1.5
     distance: 0.1
-    collision: -3
+    collision: -6
   max_steps: 3000
-steps: 3_000_000
+steps: 2_000_000
 robots: 64
 ppo:
   learning_rate: 1.0e-3
   n_steps: 128
   batch_size: 1024
   n_epochs: 3
-  gamma: 0.997
+  gamma: 0.998
+  gae_lambda: 0.97
   ent_coef: 0.005
 anneal_learning_rate: true
