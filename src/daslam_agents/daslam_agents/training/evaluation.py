@@ -14,8 +14,7 @@ _SEED = 2**32  # past any training seed
 
 
 class Score(NamedTuple):
-    merit: float  # chooses the policy that is kept
-    mean_completeness: float  # over the episode's steps
+    mean_completeness: float  # over the episode's steps, so speed counts; it chooses the policy
     final_completeness: float
     share_at_95: float
     mean_return: float
@@ -49,5 +48,4 @@ class Evaluator:
                 rewards += step.rewards.mean()
         final = step.completeness
         mean, share = float(np.mean(completeness)), float(np.mean(final >= 0.95))
-        # Being quick counts, and so does finishing.
-        return Score((mean + share) / 2, mean, float(final.mean()), share, float(rewards))
+        return Score(mean, float(final.mean()), share, float(rewards))
