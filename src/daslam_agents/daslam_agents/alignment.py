@@ -6,8 +6,8 @@ import numpy as np
 from scipy import fft, ndimage
 from scipy.spatial import KDTree
 
-from daslam_agents.scoring import Points, rigid_alignment, share_near
-from daslam_env.worlds.plan import rotation
+from daslam_agents.scoring import share_near
+from daslam_env.poses import Points, rigid_alignment, rotation
 
 _SEARCH_CELLS = 128  # across the larger map
 _ANGLES = 180

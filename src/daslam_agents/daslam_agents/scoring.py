@@ -4,19 +4,16 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daslam_agents.exploration import Exploration
 from daslam_agents.mission import Ending
 from daslam_agents.results import make_result
 from daslam_env.maps import cell_centres
+from daslam_env.poses import Points, rigid_alignment
 from daslam_env.scenario import Scenario
-from daslam_env.worlds.plan import rotation
 from daslam_native import Coverage, OccupancyGrid, Rollout
 
 WALL_TOLERANCE = 0.1  # m
-
-Points = NDArray[np.float64]
 
 
 def score(run: Exploration, ending: Ending) -> dict[str, Any]:
@@ -68,15 +65,6 @@ def normalised_pose_error(rollout: Rollout) -> float:
     error = np.subtract(rollout.belief.pose, rollout.simulator.pose)
     error[2] = math.remainder(error[2], math.tau)
     return float(error @ np.linalg.solve(rollout.belief.covariance, error))
-
-
-def rigid_alignment(points: Points, targets: Points) -> tuple[Points, Points]:
-    """The rotation and shift that bring `points` nearest to `targets`, in least squares."""
-    cross = (points - points.mean(axis=0)).T @ (targets - targets.mean(axis=0))
-    # A robot that has hardly moved says nothing about the angle.
-    has_moved = np.ptp(targets, axis=0).max() > 0.5
-    turn = rotation(math.atan2(cross[0, 1] - cross[1, 0], np.trace(cross)) if has_moved else 0)
-    return turn, targets.mean(axis=0) - turn @ points.mean(axis=0)
 
 
 def share_near(points: Points, others: Points) -> float:

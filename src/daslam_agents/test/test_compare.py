@@ -4,8 +4,9 @@ import math
 import pytest
 
 from daslam_env.maps import save_map
+from daslam_env.poses import rotation
 from daslam_env.worlds.builtin import rooms
-from daslam_env.worlds.plan import Box, Plan, rotation
+from daslam_env.worlds.plan import Box, Plan
 from daslam_native import OccupancyGrid
 
 

@@ -10,12 +10,12 @@ from daslam_agents.agents import describe_agents, make_agent
 from daslam_agents.agents.base import Agent, Done, Velocity
 from daslam_agents.exploration import Exploration, RunSettings
 from daslam_agents.mission import Ending, Mission, MissionSettings
-from daslam_agents.scoring import normalised_pose_error, rigid_alignment, score
+from daslam_agents.scoring import normalised_pose_error, score
 from daslam_env.maps import crop_to_known
+from daslam_env.poses import rigid_alignment, rotation
 from daslam_env.robots import load_robot
 from daslam_env.scenario import Scenario
 from daslam_env.worlds import World, load_world
-from daslam_env.worlds.plan import rotation
 
 
 def start(world, agent="frontier", seed=0, robot="burger", **settings):

@@ -7,6 +7,7 @@ from daslam_agents.agents import make_agent
 from daslam_agents.exploration import Exploration
 from daslam_agents.mission import Ending, Mission, MissionSettings
 from daslam_agents.pilot import Orders, Pilot
+from daslam_agents.ros.logbook import Logbook
 from daslam_env.robots import load_robot
 from daslam_env.scenario import Scenario
 from daslam_env.worlds import load_world
@@ -49,3 +50,17 @@ def test_a_navigator_that_reaches_no_goal_ends_stalled_and_not_home():
         meddle=lambda pilot: pilot.end_goal(GoalStatus.BLOCKED), return_to_start=True
     )
     assert (ending.outcome, pilot.has_returned) == ("stalled", False)
+
+
+def test_a_last_pose_that_is_off_does_not_swing_the_saved_trajectory(tmp_path):
+    rollout = Scenario(load_world("ring"), load_robot("burger")).rollout(0, record=True)
+    belief, logbook = rollout.belief, Logbook()
+    belief.adopt_map(belief.grid, belief.pose)
+    for _ in range(300):
+        rollout.step_velocity(0.2, 0)
+        belief.adopt_pose(rollout.simulator.pose)
+        logbook.note(belief, belief.time, rollout.simulator.odometry)
+    belief.adopt_pose((*belief.pose[:2], 0.1))
+    logbook.save(tmp_path, belief, is_map_adopted=True)
+    rows = np.loadtxt(tmp_path / "trajectory.csv", delimiter=",", skiprows=1)
+    assert rows[:, 1:] == pytest.approx(rollout.true_poses[1:], abs=0.08)

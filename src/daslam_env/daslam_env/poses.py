@@ -5,7 +5,12 @@ import cmath
 import math
 from collections import deque
 
+import numpy as np
+from numpy.typing import NDArray
+
 from daslam_env.maps import Pose
+
+Points = NDArray[np.float64]
 
 
 def compose(frame: Pose, local: Pose) -> Pose:
@@ -16,6 +21,19 @@ def compose(frame: Pose, local: Pose) -> Pose:
 
 def invert(pose: Pose) -> Pose:
     return compose((0, 0, -pose[2]), (-pose[0], -pose[1], 0))
+
+
+def rotation(angle: float) -> NDArray[np.float64]:
+    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+
+
+def rigid_alignment(points: Points, targets: Points) -> tuple[Points, Points]:
+    """The rotation and shift that bring `points` nearest to `targets`, in least squares."""
+    cross = (points - points.mean(axis=0)).T @ (targets - targets.mean(axis=0))
+    # A robot that has hardly moved says nothing about the angle.
+    has_moved = np.ptp(targets, axis=0).max() > 0.5
+    turn = rotation(math.atan2(cross[0, 1] - cross[1, 0], np.trace(cross)) if has_moved else 0)
+    return turn, targets.mean(axis=0) - turn @ points.mean(axis=0)
 
 
 class PoseHistory:

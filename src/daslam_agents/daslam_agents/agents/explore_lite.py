@@ -3,7 +3,8 @@
 import numpy as np
 
 from daslam_agents.agents.base import agent
-from daslam_agents.agents.frontier import FrontierAgent, Points
+from daslam_agents.agents.frontier import FrontierAgent
+from daslam_env.poses import Points
 from daslam_native import Belief
 
 _CELLS_PER_METRE = 3  # its potential_scale over its gain_scale

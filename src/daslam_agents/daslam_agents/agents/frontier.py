@@ -1,12 +1,10 @@
 """Nearest-frontier exploration (Yamauchi, 1997)."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daslam_agents.agents.base import Agent, Decision, Done, agent
+from daslam_env.poses import Points
 from daslam_native import Belief, Goal, GoalStatus
-
-Points = NDArray[np.float64]
 
 # A frontier holds the places where the robot's centre fits, so this is an opening of about 0.6 m.
 _WIDE = 0.3  # m

@@ -119,7 +119,8 @@ class Explorer:
             folder, f"ros-{agent}", RUN_FILES, parent or self._out or Path("runs")
         )
         settings = self._settings.model_dump()
-        logbook.save(folder, belief, agent=agent, seed=self._settings.seed, settings=settings)
+        facts = {"agent": agent, "seed": self._settings.seed, "settings": settings}
+        logbook.save(folder, belief, self.perception.outside is not None, **facts)
         self._log.info(f"saved the map in {folder.resolve()}")
         return folder.resolve()
 

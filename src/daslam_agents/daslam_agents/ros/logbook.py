@@ -10,6 +10,7 @@ from daslam_agents.mission import Ending
 from daslam_agents.outputs import MAP_FILES, write_map_files, write_result
 from daslam_agents.results import make_result
 from daslam_env.maps import Pose
+from daslam_env.poses import compose, rigid_alignment
 from daslam_native import AnchoredPose, Belief
 
 RUN_FILES = (*MAP_FILES, "result.json")
@@ -21,6 +22,7 @@ class Logbook:
         self.ending: Ending | None = None
         self._stamps: list[float] = []
         self._poses: list[AnchoredPose] = []
+        self._places: list[tuple[float, float]] = []  # in the map, as estimated at the time
         self._odometry: Pose | None = None
         self._d_optimality_sum = 0.0
 
@@ -31,15 +33,22 @@ class Logbook:
         self._odometry = odometry
         self._stamps.append(stamp)
         self._poses.append(belief.anchored_pose)
+        self._places.append(belief.pose[:2])
         self._d_optimality_sum += belief.d_optimality
 
     def __len__(self) -> int:
         return len(self._stamps)
 
-    def save(self, folder: Path, belief: Belief, **facts: Any) -> None:
+    def save(self, folder: Path, belief: Belief, is_map_adopted: bool, **facts: Any) -> None:
         """Writes RUN_FILES, result.json last."""
         belief.finish_redrawing()
-        trajectory = np.column_stack([self._stamps, belief.resolve(self._poses)])
+        poses = belief.resolve(self._poses)
+        if is_map_adopted:
+            # The belief ties the two frames at the newest pose, whose yaw would swing all the rest.
+            turn, shift = rigid_alignment(poses[:, :2], np.array(self._places))
+            yaw = math.atan2(turn[1, 0], turn[0, 0])
+            poses = np.array([compose((*shift, yaw), pose) for pose in poses.tolist()])
+        trajectory = np.column_stack([self._stamps, poses])
         write_map_files(folder, belief.grid, "t,x,y,yaw", trajectory)
         result = make_result(
             self.ending,

@@ -5,7 +5,8 @@ import random
 
 import numpy as np
 
-from daslam_env.worlds.plan import Box, Polygon, disc, rotation
+from daslam_env.poses import rotation
+from daslam_env.worlds.plan import Box, Polygon, disc
 
 _PASSAGE = 0.6  # m left between pieces, so that no part of a room is shut off
 

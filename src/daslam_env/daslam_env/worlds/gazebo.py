@@ -10,8 +10,8 @@ import numpy as np
 
 from daslam_env.errors import InputError
 from daslam_env.maps import MAX_PIXELS, Pose, connected_floor
-from daslam_env.poses import compose
-from daslam_env.worlds.plan import RESOLUTION, Box, Plan, Polygon, disc, rotation
+from daslam_env.poses import compose, rotation
+from daslam_env.worlds.plan import RESOLUTION, Box, Plan, Polygon, disc
 from daslam_native import OccupancyGrid
 
 _LIDAR_HEIGHT = 0.18  # m

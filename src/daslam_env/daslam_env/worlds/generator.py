@@ -8,10 +8,11 @@ from itertools import combinations
 import numpy as np
 
 from daslam_env.maps import Pose
+from daslam_env.poses import rotation
 from daslam_env.worlds.furniture import furnish
 from daslam_env.worlds.layouts import Room, house, office
 from daslam_env.worlds.mazes import maze
-from daslam_env.worlds.plan import Box, Plan, rotation
+from daslam_env.worlds.plan import Box, Plan
 from daslam_native import OccupancyGrid
 
 PlanAndStart = tuple[Plan, tuple[float, float]]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from daslam_env.maps import FREE, OCCUPIED, UNKNOWN
+from daslam_env.poses import rotation
 from daslam_native import OccupancyGrid
 
 RESOLUTION = 0.05
@@ -55,10 +56,6 @@ class Box(NamedTuple):
     def polygon(self) -> Polygon:
         left, bottom, right, top = self
         return np.array([[left, bottom], [right, bottom], [right, top], [left, top]], float)
-
-
-def rotation(angle: float) -> NDArray[np.float64]:
-    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
 def disc(x: float, y: float, radius: float) -> Polygon:
