@@ -2,6 +2,7 @@ import json
 import math
 
 import pytest
+from scipy import ndimage
 
 from daslam_env.maps import save_map
 from daslam_env.poses import rotation
@@ -39,9 +40,8 @@ def test_a_part_of_a_map_loses_recall_and_floor_but_not_precision(compare):
     cells[:, 120:] = -1
     result = compare(OccupancyGrid(cells, 0.05, grid.origin))
     assert result["wall_precision"] == 1
-    assert result["wall_recall"] == pytest.approx(
-        (cells == 100).sum() / (grid.cells == 100).sum(), abs=0.05
-    )
+    faces = (grid.cells == 100) & ndimage.binary_dilation(grid.cells == 0)
+    assert result["wall_recall"] == pytest.approx(faces[:, :120].sum() / faces.sum(), abs=0.015)
     assert result["floor_iou"] == pytest.approx((cells == 0).sum() / (grid.cells == 0).sum())
 
 

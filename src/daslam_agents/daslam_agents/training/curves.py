@@ -30,6 +30,8 @@ def draw_curves(runs: Sequence[Path], path: Path) -> None:
             mean = np.mean([np.interp(steps, *curve) for curve in curves], axis=0)
             axes.plot(steps, mean, color="black", linewidth=2, label="mean")
         axes.set(title=title, xlabel="steps")
+        if file == "evaluations.csv":
+            axes.set(xlim=(0, None), ylim=(0, 1.02))
         axes.grid(alpha=0.3)
     if len(runs) > 1:
         axes.legend()
