@@ -46,8 +46,8 @@ class Logbook:
         if is_map_adopted:
             # The belief ties the two frames at the newest pose, whose yaw would swing all the rest.
             turn, shift = rigid_alignment(poses[:, :2], np.array(self._places))
-            yaw = math.atan2(turn[1, 0], turn[0, 0])
-            poses = np.array([compose((*shift, yaw), pose) for pose in poses.tolist()])
+            frame = shift[0], shift[1], math.atan2(turn[1, 0], turn[0, 0])
+            poses = np.stack([compose(frame, (x, y, yaw)) for x, y, yaw in poses])
         trajectory = np.column_stack([self._stamps, poses])
         write_map_files(folder, belief.grid, "t,x,y,yaw", trajectory)
         result = make_result(
