@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import daslam_native as native
-from daslam_agents.agents import describe_agents, make_agent
+from daslam_agents.agents import describe_agents, make_agent, robot_for
 from daslam_agents.agents.base import Agent, Done, Velocity
 from daslam_agents.exploration import Exploration, RunSettings
 from daslam_agents.mission import Ending, Mission, MissionSettings
@@ -18,8 +18,9 @@ from daslam_env.scenario import Scenario
 from daslam_env.worlds import World, load_world
 
 
-def start(world, agent="frontier", seed=0, robot="burger", **settings):
-    scenario = Scenario(load_world(world), load_robot(robot))
+def start(world, agent="frontier", seed=0, robot=None, **settings):
+    profile = robot_for(agent, robot) if isinstance(agent, str) else load_robot(robot or "burger")
+    scenario = Scenario(load_world(world), profile)
     agent = make_agent(agent, scenario.robot, seed) if isinstance(agent, str) else agent
     return Exploration(scenario, agent, seed, RunSettings(**settings))
 
@@ -114,7 +115,8 @@ def test_no_agent_holds_a_way_to_the_truth(name):
 
 @pytest.mark.parametrize("name", describe_agents())
 def test_an_agent_acts_alike_in_worlds_that_differ_only_out_of_sight(name):
-    robot, world = load_robot("burger"), load_world("ring")
+    robot, world = robot_for(name, None), load_world("ring")
+    settings = RunSettings(time_limit_s=4.2 / robot.body.max_speed)  # too short to see the far half
     cells = world.grid.cells.copy()
     cells[:, cells.shape[1] // 2 :] = 100
     halved = World(
@@ -122,9 +124,7 @@ def test_an_agent_acts_alike_in_worlds_that_differ_only_out_of_sight(name):
     )
     commands = []
     for each in (world, halved):
-        run = Exploration(
-            Scenario(each, robot), make_agent(name, robot, 0), 0, RunSettings(time_limit_s=20)
-        )
+        run = Exploration(Scenario(each, robot), make_agent(name, robot, 0), 0, settings)
         run.run()
         commands.append(run.rollout.commands)
     assert np.abs(commands[0]).sum() > 10
