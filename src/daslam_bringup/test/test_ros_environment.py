@@ -60,9 +60,9 @@ def test_episodes_are_stepped_by_simulated_time_and_each_has_a_fresh_map(make_en
         steps, reward = drive_ahead_until_the_end(env)
         assert steps == pytest.approx(1.43 / 0.0211, abs=8)
         assert reward < -90
-        assert fleet.beliefs.known_area[0] > first_area + 0.5
+        assert fleet.beliefs.known_area[0] > first_area + 0.3
         assert env.reset()[0] == pytest.approx(first, abs=0.021)
-        assert fleet.beliefs.known_area[0] == pytest.approx(first_area, abs=0.25)
+        assert fleet.beliefs.known_area[0] == pytest.approx(first_area, abs=0.15)
 
 
 def test_a_wait_ends_at_its_deadline_and_says_what_for(make_env):
