@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from daslam_native import Beliefs, Lidar
 
-Values = NDArray[np.floating[Any]]
+Values = NDArray[Any]  # of floats
 Term = TypeVar("Term", bound=Callable[..., Values])
 
 OBSERVATIONS: dict[str, Callable[..., Values]] = {}
