@@ -8,7 +8,7 @@ import numpy as np
 from daslam_agents.exploration import Exploration
 from daslam_agents.mission import Ending
 from daslam_agents.results import make_result
-from daslam_env.maps import cell_centres
+from daslam_env.maps import cell_centres, free_cells
 from daslam_env.poses import Points, rigid_alignment
 from daslam_env.scenario import Scenario
 from daslam_native import Coverage, OccupancyGrid, Rollout
@@ -88,5 +88,5 @@ def _seen_walls(scenario: Scenario, coverage: Coverage) -> Points:
     grid = scenario.world.grid
     swept = np.pad(scenario.arena.observable & ~coverage.unseen, 2)
     beside = swept[:-2, 1:-1] | swept[2:, 1:-1] | swept[1:-1, :-2] | swept[1:-1, 2:]
-    solid = np.pad((grid.cells < 0) | (grid.cells >= 50), 1, constant_values=True)
+    solid = np.pad(~free_cells(grid), 1, constant_values=True)
     return cell_centres(grid, beside & solid) - grid.resolution

@@ -38,7 +38,7 @@ COLUMNS = {
 # For a run that falls short: each figure, and the total of its own that it is at least.
 _CHARGED = {
     "path_to_95_m": "path_m", "path_to_99_m": "path_m", "path_m": "path_m",
-    "time_to_95_s": "time_s", "time_to_99_s": "time_s", "time_s": "time_s",
+    "time_to_95_s": "time_s", "time_s": "time_s",
 }  # fmt: skip
 
 

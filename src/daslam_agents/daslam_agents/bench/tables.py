@@ -40,8 +40,8 @@ def describe(records: Sequence[Record], key: str) -> str:
 
 
 def summary_markdown(overall: Table, by_world: dict[str, Table]) -> str:
-    tables = {"All worlds": overall}.items(), by_world.items() if len(by_world) > 1 else ()
-    parts = [f"## {escaped(name)}\n\n{table.markdown()}" for each in tables for name, table in each]
+    tables = [("All worlds", overall), *(by_world.items() if len(by_world) > 1 else ())]
+    parts = [f"## {escaped(name)}\n\n{table.markdown()}" for name, table in tables]
     return "\n".join(["# Bench\n", f"{METHOD}\n", *parts])
 
 
