@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-pytest.importorskip("torch", reason="the training tests need the extra 'train'")
+torch = pytest.importorskip("torch", reason="the training tests need the extra 'train'")
 
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -58,6 +58,19 @@ def test_each_algorithm_learns_and_its_file_picks_the_same_actions(tmp_path, alg
         for observations, expected in zip(recorded + unusual, picked, strict=True):
             actions, state = model.predict(observations, state, deterministic=True)
             assert actions.tolist() == expected.tolist()
+
+
+def test_compiled_ppo_makes_the_same_updates(tmp_path):
+    (tmp_path / "forward.yaml").write_text(RECIPE)
+    weights = []
+    for is_compiled in (False, True):
+        recipe = override(load_recipe(str(tmp_path / "forward.yaml")), [f"compile={is_compiled}"])
+        model = Trainer(recipe, load_robot("burger"), {}).model
+        first = model.policy.parameters_to_vector()
+        with torch.compiler.set_stance("force_eager"):  # compiling takes half a minute
+            weights.append(model.learn(512).policy.parameters_to_vector())
+    assert np.abs(weights[0] - first).max() > 0.01
+    assert weights[1] == pytest.approx(weights[0], abs=1e-4)
 
 
 def test_a_seed_gives_the_same_policy_alone_or_among_several(daslam, tmp_path):

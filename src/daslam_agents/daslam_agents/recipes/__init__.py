@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from daslam_agents.plugins import NETWORKS
 from daslam_env.conditions import Randomisation
@@ -92,6 +92,7 @@ class Recipe(Settings):
     dqn: Dqn = Dqn()
     network: Network = Network()
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    compile: bool = False  # for ppo; it pays when there are very many small batches
     anneal_learning_rate: bool = False  # linearly, to zero
     action_selection: Literal["sampled", "greedy"] = "sampled"  # DQN is always greedy
     evaluation: Evaluation = Evaluation()
@@ -102,6 +103,12 @@ class Recipe(Settings):
         if version != FORMAT:
             raise ValueError(f"this release reads format {FORMAT}; upgrade daslam")
         return version
+
+    @model_validator(mode="after")
+    def _can_compile(self) -> "Recipe":
+        if self.compile and self.algorithm != "ppo":
+            raise ValueError("only ppo can be compiled; set 'compile' to false")
+        return self
 
     @property
     def is_greedy(self) -> bool:

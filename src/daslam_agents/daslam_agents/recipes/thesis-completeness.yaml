@@ -12,4 +12,5 @@ steps: 6_000_000
 # Stable-Baselines3's defaults. The 2,048 steps of an update come from 16 robots, not from one.
 robots: 16
 ppo: {n_steps: 128}
+compile: true
 evaluation: {episodes: 32, every_steps: 500_000}

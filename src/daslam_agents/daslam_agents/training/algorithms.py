@@ -13,6 +13,7 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from daslam_agents.plugins import NETWORKS
 from daslam_agents.recipes import Recipe
+from daslam_agents.training.compiled_ppo import CompiledPPO
 from daslam_env.errors import InputError
 
 # Each one's class, and its section of the recipe.
@@ -33,6 +34,8 @@ def make_model(recipe: Recipe, env: VecEnv) -> BaseAlgorithm:
 
     algorithm, section = _ALGORITHMS[recipe.algorithm]
     options = getattr(recipe, section).model_dump()
+    if recipe.compile:
+        algorithm = CompiledPPO
     if recipe.anneal_learning_rate:
         options["learning_rate"] = LinearSchedule(options["learning_rate"], 0, end_fraction=1)
     network: dict[str, Any] = {"net_arch": recipe.network.layers}
