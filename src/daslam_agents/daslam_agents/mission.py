@@ -8,11 +8,10 @@ from pydantic import ConfigDict, Field
 from daslam_agents.agents.base import Agent, Decision, Done, Velocity
 from daslam_agents.agents.frontier import FrontierAgent
 from daslam_env.settings import Settings
-from daslam_native import Belief, Goal, GoalStatus
+from daslam_native import COMPLETE, Belief, Goal, GoalStatus
 
 Outcome = Literal["complete", "stalled", "timeout", "collision", "cancelled", "failed"]
 
-_COMPLETE = 0.95  # estimated completeness
 _CHECK_SECONDS = 1.0
 _PROGRESS = 0.5  # m² of new map
 _MOVED = 0.2  # m
@@ -60,6 +59,7 @@ class Mission:
             return Ending(
                 "failed", "the agent gave no Velocity, Done or Goal that can be driven to"
             )
+        has_chosen_to_stop = isinstance(decision, Done)
         if isinstance(decision, Velocity):
             decision = self._supervise(belief, decision)
 
@@ -70,10 +70,11 @@ class Mission:
         if not isinstance(decision, Done):
             return decision
         belief.finish_redrawing()
-        if self._agent.is_learned and self._settings.fallback and belief.frontiers():
+        is_complete = belief.estimated_completeness() >= COMPLETE
+        has_stalled = bool(belief.frontiers()) and not (has_chosen_to_stop and is_complete)
+        if has_stalled and self._agent.is_learned and self._settings.fallback:
             self._agent, self.handed_over_at = FrontierAgent(), belief.time
             return self.decide(belief, None)
-        is_complete = belief.estimated_completeness() >= _COMPLETE
         return Ending("complete" if is_complete else "stalled", decision.reason)
 
     def _supervise(self, belief: Belief, velocity: Velocity) -> Decision:

@@ -59,8 +59,11 @@ class Policy:
         self.metadata = validate(PolicyMetadata, data, path)
 
     def check_robot(self, robot: Robot) -> None:
-        """Noise and drift may differ from training's. The body and the lidar's reach may not."""
+        """Noise and drift may differ from training's. The body and the lidar's reach may not,
+        unless the policy only chooses goals."""
         trained = self.metadata.robot
+        if self.metadata.task.has_goals:
+            return
         if (robot.body, robot.lidar.range_max) != (trained.body, trained.lidar.range_max):
             raise InputError(
                 f"{self.path.name} was trained for {trained.name}, and {robot.name} has "
@@ -75,7 +78,7 @@ class Policy:
         }
         outputs = {each.name: each.shape[-1:] for each in self.session.get_outputs()}
         if inputs - {"action_mask"} != {"observation"} or outputs.get("logits") != [
-            len(self.metadata.task.actions)
+            self.metadata.task.controls(1).space.n
         ]:
             raise InputError(
                 f"{self.path}'s network does not fit the task that it names; export it again"

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-torch = pytest.importorskip("torch", reason="the training tests need the extra 'train'")
+pytest.importorskip("torch", reason="the training tests need the extra 'train'")
 
+import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from daslam_agents.agents import load_policy

@@ -9,20 +9,26 @@ from numpy.typing import ArrayLike, NDArray
 
 from daslam_env.fleets import EmbeddedFleet, Fleet
 from daslam_env.tasks import THESIS_TASKS, Task
+from daslam_env.tasks.controls import CandidateControls
+from daslam_env.tasks.hints import HINTS_WIDTH, hints_for
 from daslam_env.tasks.rewards import Transition
+from daslam_native import GoalStatus
 
 
 class Step(NamedTuple):
     observations: NDArray[np.float32]
     rewards: NDArray[np.float64]
-    terminated: NDArray[np.bool_]  # by a collision
+    terminated: NDArray[np.bool_]  # by a collision, or by stopping
     truncated: NDArray[np.bool_]
     completeness: NDArray[np.float64]
     reward_terms: dict[str, NDArray[np.float64]]
 
 
 class Episodes:
-    """`options` go to `EmbeddedFleet` or, with sim="ros", to `RosFleet`."""
+    """`options` go to `EmbeddedFleet` or, with sim="ros", to `RosFleet`.
+
+    With `hints`, each observation of candidates ends in what a critic may know of the truth.
+    """
 
     def __init__(
         self,
@@ -30,6 +36,7 @@ class Episodes:
         *,
         task: Task | str = "completeness",
         sim: Literal["embedded", "ros"] = "embedded",
+        hints: bool = False,
         **options: Any,
     ) -> None:
         self.count, self.task = count, THESIS_TASKS[task] if isinstance(task, str) else task
@@ -44,10 +51,12 @@ class Episodes:
             raise ValueError(f"sim is 'embedded' or 'ros', not {sim!r}")
         self._rngs = [np.random.default_rng() for _ in range(count)]
         self._steps = np.zeros(count, np.int64)
-        self._previous_action = np.zeros(count, np.int64)
+        self.controls = self.task.controls(count)
+        self._last_goals: list[GoalStatus | None] = [None] * count
+        self._hints = np.zeros((count, HINTS_WIDTH if hints else 0), np.float32)
         self._progress = self.fleet.progress()
-        self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(len(self.task.actions))
-        self.observation_space = spaces.Box(0, 1, self._observe().shape[1:], np.float32)
+        self.action_space = self.controls.space
+        self.observation_space = spaces.Box(0, 1, self._observe(range(count)).shape[1:], np.float32)
 
     def seed(self, seed: int) -> None:
         """Robot i gets seed + i, as in Gymnasium's own vector environments."""
@@ -55,28 +64,42 @@ class Episodes:
 
     def reset(self, robots: Iterable[int] | None = None) -> NDArray[np.float32]:
         """Starts anew those robots, or all. Returns every robot's observation."""
-        for i in range(self.count) if robots is None else robots:
+        robots = list(range(self.count) if robots is None else robots)
+        for i in robots:
             self.fleet.restart(i, self._rngs[i])
-            self._steps[i] = self._previous_action[i] = 0
+            self.controls.restart(i)
+            self._steps[i], self._last_goals[i] = 0, None
         self._progress = self.fleet.progress()
-        return self._observe()
+        return self._observe(robots)
 
     def step(self, actions: ArrayLike) -> Step:
-        chosen = np.asarray(actions).reshape(self.count)
-        if chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= self.action_space.n:
-            raise ValueError(f"actions must be whole numbers below {self.action_space.n}")
-        self._previous_action[:] = chosen
+        commands = self.controls.commands(np.asarray(actions).reshape(self.count))
         self._steps += 1
-        metres, collided = self.fleet.step(self.task.velocities(chosen))
+        drive = self.fleet.step(commands)
+        self._last_goals = list(drive.last_goals)
         before, self._progress = self._progress, self.fleet.progress()
-        beliefs, completeness = self.fleet.beliefs, self._progress.completeness
-        transition = Transition(before, self._progress, metres, collided, beliefs)
-        terms = self.task.reward_terms(transition)
+        terms = self.task.reward_terms(
+            Transition(
+                before, self._progress, drive.metres, drive.seconds, drive.collided, self.fleet.beliefs
+            )
+        )
         rewards = sum(terms.values(), np.zeros(self.count))
-        # Only a collision is final. A policy cannot see that it has finished, so that is a cut-off.
+        # A robot that takes no time has stopped. One that cannot stop does not see that it has
+        # finished, so that is a cut-off.
+        is_final = drive.collided | (drive.seconds == 0)
+        completeness = self._progress.completeness
         is_over = self._steps >= self.task.max_steps
         is_over |= completeness >= (self.task.enough_completeness or np.inf)
-        return Step(self._observe(), rewards, collided, is_over & ~collided, completeness, terms)
+        observations = self._observe(range(self.count))
+        return Step(observations, rewards, is_final, is_over & ~is_final, completeness, terms)
 
-    def _observe(self) -> NDArray[np.float32]:
-        return self.task.observe(self.fleet.beliefs, self._previous_action)
+    def _observe(self, moved: Iterable[int]) -> NDArray[np.float32]:
+        beliefs, fleet, controls = self.fleet.beliefs, self.fleet, self.controls
+        controls.look(beliefs, self._last_goals, fleet.map)
+        observations = self.task.observe(beliefs, controls)
+        if not self._hints.size:
+            return observations
+        assert isinstance(fleet, EmbeddedFleet) and isinstance(controls, CandidateControls)
+        robots = list(moved)
+        self._hints[robots] = hints_for(robots, fleet.batch, controls, fleet.map).clip(0, 1)
+        return np.concatenate([observations, self._hints], axis=1)

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
+from itertools import cycle
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +13,28 @@ from daslam_env.conditions import Randomisation
 from daslam_env.errors import InputError
 from daslam_env.robots import Robot, load_robot
 from daslam_env.scenario import Scenario
+from daslam_env.settings import override
 from daslam_env.slam_settings import SlamSettings
+from daslam_env.tasks.controls import Commands, Map
 from daslam_env.tasks.rewards import Progress
 from daslam_env.worlds import expand_worlds, load_world
-from daslam_native import Batch, Beliefs
+from daslam_native import Batch, Beliefs, GoalStatus
 
 MAX_ROBOTS = 4096
 
 
+class Drive(NamedTuple):
+    """What a step cost each robot, and how it ended."""
+
+    metres: NDArray[np.float64]
+    seconds: NDArray[np.float64]
+    collided: NDArray[np.bool_]
+    last_goals: Sequence[GoalStatus | None]
+
+
 class Fleet(Protocol):
     count: int
+    map: Map  # over its threads
 
     @property
     def beliefs(self) -> Beliefs: ...
@@ -30,10 +43,7 @@ class Fleet(Protocol):
 
     def restart(self, robot: int, rng: np.random.Generator) -> None: ...
 
-    def step(
-        self, velocities: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """Holds each robot's velocity for a step. Returns the metres driven, and who collided."""
+    def step(self, commands: Commands) -> Drive: ...
 
     def close(self) -> None: ...
 
@@ -63,10 +73,13 @@ class EmbeddedFleet:
         threads = min(threads or available_cores(), count)
         profile = load_robot(robot) if isinstance(robot, str) else robot
         names = expand_worlds([worlds] if isinstance(worlds, str) else worlds)
-        with ThreadPoolExecutor(threads) as pool:
-            self._scenarios = list(
-                pool.map(lambda name: Scenario(load_world(name), profile), names)
-            )
+        ranges = self._randomise.lidar_ranges or [profile.lidar.range_max]
+        profiles = cycle([override(profile, [f"lidar.range_max={each}"]) for each in ranges])
+        self._pool = ThreadPoolExecutor(threads)
+        self.map: Map = self._pool.map if threads > 1 else map
+        self._scenarios = list(
+            self._pool.map(lambda name, robot: Scenario(load_world(name), robot), names, profiles)
+        )
         self.batch = Batch([self._scenarios[0].rollout(0, slam) for _ in range(count)], threads)
 
     @property
@@ -85,11 +98,12 @@ class EmbeddedFleet:
         start, conditions = scenario.random_start(rng), self._randomise.draw(rng)
         self.batch[robot] = scenario.rollout(seed, self._slam, start, conditions=conditions)
 
-    def step(
-        self, velocities: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        spent = self.batch.step_velocities(velocities, shield=self._shield)
-        return spent.metres, spent.collided
+    def step(self, commands: Commands) -> Drive:
+        if isinstance(commands, list):
+            spent = self.batch.step_goals(commands)
+            return Drive(spent.metres, spent.seconds, spent.collided, spent.status)
+        spent = self.batch.step_velocities(commands, shield=self._shield)
+        return Drive(spent.metres, spent.seconds, spent.collided, [None] * self.count)
 
     def close(self) -> None:
-        """The batch's threads end when it is collected."""
+        self._pool.shutdown()

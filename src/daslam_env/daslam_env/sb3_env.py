@@ -53,6 +53,9 @@ class TaskVecEnv(VecEnv):
     def close(self) -> None:
         self.episodes.fleet.close()
 
+    def action_masks(self) -> NDArray[np.bool_] | None:
+        return self.episodes.controls.mask()
+
     # The robots are not separate objects, so the batch answers for each of them.
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
@@ -64,6 +67,8 @@ class TaskVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
+        if method_name == "action_masks" and (masks := self.action_masks()) is not None:
+            return list(masks[list(self._get_indices(indices))])
         raise AttributeError(f"the robots of a native batch have no method '{method_name}'")
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:

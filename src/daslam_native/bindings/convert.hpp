@@ -101,6 +101,16 @@ inline void require_rows(const py::array& array, py::ssize_t width, const char* 
   require(array.ndim() == 2 && array.shape(1) == width, message);
 }
 
+inline std::vector<Point> to_points(const Input<double>& array) {
+  require_rows(array, 2, "places must have the shape (n, 2)");
+  std::vector<Point> points;
+  for (py::ssize_t i = 0; i < array.shape(0); ++i) {
+    points.emplace_back(array.at(i, 0), array.at(i, 1));
+    require_sane({points.back().x(), points.back().y(), 0});
+  }
+  return points;
+}
+
 inline Scan to_scan(const std::shared_ptr<const Lidar>& lidar, const Input<float>& ranges) {
   require(lidar && ranges.ndim() == 1 && ranges.size() == lidar->beams,
           "a scan needs one range per beam");
@@ -122,6 +132,7 @@ Output<int> loop_rows(const PoseGraph& graph);
 void bind_grid(py::module_& module);
 void bind_slam(py::module_& module);
 void bind_robot(py::module_& module);
+void bind_explore(py::module_& module);
 void bind_sim(py::module_& module);
 void bind_batch(py::module_& module);
 

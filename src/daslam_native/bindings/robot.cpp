@@ -8,12 +8,7 @@ namespace {
 Pair to_pair(const Velocity& velocity) { return {velocity.linear, velocity.angular}; }
 
 std::optional<Output<double>> path_to_nearest(Belief& belief, const Input<double>& targets) {
-  require_rows(targets, 2, "targets must have the shape (n, 2)");
-  std::vector<Point> points;
-  for (py::ssize_t i = 0; i < targets.shape(0); ++i) {
-    points.emplace_back(targets.at(i, 0), targets.at(i, 1));
-    require_sane({points.back().x(), points.back().y(), 0});
-  }
+  const std::vector<Point> points = to_points(targets);
   const auto path = without_gil(
       [&] { return plan_to_nearest(belief.terrain(), belief.pose().position(), points); });
   return path ? std::optional(point_rows(path->points)) : std::nullopt;

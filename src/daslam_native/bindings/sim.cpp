@@ -80,10 +80,12 @@ void bind_sim(py::module_& module) {
           "Observable floor that the lidar has not swept.");
 
   py::class_<SensorModel>(module, "SensorModel")
-      .def(py::init<double, double, double, double, double, double, double, double, double>(),
+      .def(py::init<double, double, double, double, double, double, double, double, double, double,
+                    double, double, double>(),
            py::kw_only(), "scan_rate"_a, "range_sigma"_a, "distance_scale_error"_a,
            "turn_scale_error"_a, "heading_drift"_a, "distance_noise"_a, "heading_noise"_a,
-           "turn_noise"_a, "latency"_a = 0.0);
+           "turn_noise"_a, "latency"_a = 0.0, "dropout"_a = 0.0, "dark_share"_a = 0.0,
+           "slips"_a = 0.0, "people"_a = 0.0);
 
   py::class_<Simulator>(module, "Simulator", "One robot's true motion and its sensors' readings.")
       .def(py::init<std::shared_ptr<Arena>, SensorModel, Pose, std::uint64_t>(),

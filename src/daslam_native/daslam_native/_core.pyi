@@ -11,6 +11,10 @@ import numpy
 import numpy.typing
 
 __all__: list[str] = [
+    "CANDIDATE_FEATURES",
+    "CANDIDATE_ROWS",
+    "COMPLETE",
+    "SITUATION_FEATURES",
     "STEP_SECONDS",
     "AnchoredPose",
     "Arena",
@@ -18,6 +22,7 @@ __all__: list[str] = [
     "BatchSpent",
     "Belief",
     "Beliefs",
+    "Candidates",
     "Coverage",
     "Goal",
     "GoalStatus",
@@ -33,6 +38,7 @@ __all__: list[str] = [
     "Slam",
     "SlamConfig",
     "Spent",
+    "Surveyor",
     "World",
     "d_optimality",
     "estimated_completeness",
@@ -425,6 +431,39 @@ class Navigator:
     @property
     def status(self) -> GoalStatus: ...
 
+class Candidates:
+    """
+    What an explorer may do next. Row 0 is stopping, and a row that is not on offer holds zeros.
+    """
+    @property
+    def between(self) -> numpy.typing.NDArray[numpy.float32]:
+        """
+        Metres by path. Row 0 is the robot.
+        """
+    @property
+    def features(self) -> numpy.typing.NDArray[numpy.float32]:
+        """
+        The columns are CANDIDATE_FEATURES.
+        """
+    @property
+    def places(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def situation(self) -> numpy.typing.NDArray[numpy.float32]:
+        """
+        SITUATION_FEATURES.
+        """
+
+class Surveyor:
+    """
+    Offers candidates over one run, and turns the choice into a goal.
+    """
+    def __init__(self, *, offers_loops: bool = True) -> None: ...
+    def choose(self, row: typing.SupportsInt | typing.SupportsIndex) -> Goal | None:
+        """
+        None for stopping.
+        """
+    def survey(self, belief: Belief, last_goal: GoalStatus | None) -> Candidates: ...
+
 class World:
     """
     A true floor plan. All but its free cells are solid.
@@ -507,6 +546,10 @@ class SensorModel:
         heading_noise: typing.SupportsFloat | typing.SupportsIndex,
         turn_noise: typing.SupportsFloat | typing.SupportsIndex,
         latency: typing.SupportsFloat | typing.SupportsIndex = 0.0,
+        dropout: typing.SupportsFloat | typing.SupportsIndex = 0.0,
+        dark_share: typing.SupportsFloat | typing.SupportsIndex = 0.0,
+        slips: typing.SupportsFloat | typing.SupportsIndex = 0.0,
+        people: typing.SupportsFloat | typing.SupportsIndex = 0.0,
     ) -> None: ...
 
 class Simulator:
@@ -613,6 +656,12 @@ class Rollout:
         *,
         shield: bool = True,
     ) -> Spent: ...
+    def unseen_from(
+        self, places: typing.Annotated[numpy.typing.ArrayLike, numpy.float64]
+    ) -> numpy.typing.NDArray[numpy.float64]:
+        """
+        Square metres of true floor that a look from each place on the robot's map would add.
+        """
     @property
     def belief(self) -> Belief: ...
     @property
@@ -755,4 +804,48 @@ def pose_entropy(
     The differential entropy, in nats, of a Gaussian with this 3x3 covariance.
     """
 
+CANDIDATE_FEATURES: tuple = (
+    "is_view",
+    "is_loop",
+    "is_stop",
+    "distance",
+    "bend",
+    "turn",
+    "from_last_goal",
+    "from_trail",
+    "gain",
+    "shallow_gain",
+    "middle_gain",
+    "enclosed_gain",
+    "frontier_distance",
+    "free_area",
+    "nearest_wall",
+    "own_gain",
+    "unknown_beyond",
+    "walls_beyond",
+    "floor_beyond",
+    "outside",
+    "to_larger",
+    "advantage",
+    "gain_behind",
+    "small_gain_left",
+    "large_gain_left",
+    "long_tour_now",
+    "long_tour_later",
+    "short_tour_now",
+    "short_tour_later",
+    "loop_detour",
+    "loop_drift",
+)
+CANDIDATE_ROWS: int = 24
+COMPLETE: float = 0.95
+SITUATION_FEATURES: tuple = (
+    "floor_area",
+    "hidden_share",
+    "small_share",
+    "long_tour",
+    "short_tour",
+    "position_sigma",
+    "lidar_range",
+)
 STEP_SECONDS: float = 0.1

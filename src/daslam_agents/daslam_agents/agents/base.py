@@ -20,6 +20,8 @@ class Done(NamedTuple):
     reason: str
 
 
+NOTHING_WORTH_A_VISIT = "what is left unseen is not worth the drive"
+
 Decision = Velocity | Goal | Done
 
 

@@ -1,8 +1,8 @@
-"""Agents that choose one of a task's velocities at every step."""
+"""Agents that choose among a task's actions."""
 
 import numpy as np
 
-from daslam_agents.agents.base import Agent, Decision, Velocity, agent
+from daslam_agents.agents.base import NOTHING_WORTH_A_VISIT, Agent, Decision, Done, Velocity, agent
 from daslam_agents.policy import Policy
 from daslam_env.tasks.actions import thesis
 from daslam_native import Belief, Beliefs, GoalStatus
@@ -26,10 +26,13 @@ class PolicyAgent(Agent):
     def __init__(self, policy: Policy, seed: int) -> None:
         super().__init__(seed)
         self._task = policy.metadata.task
-        self._actor = policy.actor(seed)
-        self._action = np.zeros(1, np.int64)
+        self._actor, self._controls = policy.actor(seed), self._task.controls(1)
 
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Decision:
-        observation = self._task.observe(Beliefs([belief]), self._action)
-        self._action = self._actor.act({"observation": observation})
-        return Velocity(*self._task.velocities(self._action)[0])
+        beliefs, controls = Beliefs([belief]), self._controls
+        controls.look(beliefs, [last_goal])
+        observation = self._task.observe(beliefs, controls)
+        commands = controls.commands(self._actor.act({"observation": observation}, controls.mask()))
+        if isinstance(commands, list):
+            return commands[0] or Done(NOTHING_WORTH_A_VISIT)
+        return Velocity(*commands[0])

@@ -1,6 +1,6 @@
 """PPO whose minibatch step is one compiled graph.
 
-With batches of 64 and a small network, nearly all of a step's time is Python's and torch's overhead.
+With batches of 64 and a small network, nearly all of a step's time is overhead.
 """
 
 from collections.abc import Callable

@@ -39,6 +39,7 @@ class Trainer:
             worlds=recipe.worlds,
             robot=robot,
             slam=recipe.slam,
+            hints=recipe.task.has_goals and not simulator,
             **(simulator or {"randomise": recipe.randomise}),
         )
         self.model = make_model(recipe, self._env)
@@ -51,7 +52,7 @@ class Trainer:
     def start_from(self, policy: Policy) -> None:
         task, theirs = self._recipe.task, policy.metadata.task
         is_alike = list(task.observations.items()) == list(theirs.observations.items())
-        if not is_alike or len(task.actions) != len(theirs.actions):
+        if not is_alike or task.controls(1).space != theirs.controls(1).space:
             raise InputError(f"{policy.path} has other observations or actions; use its own recipe")
         import_actor(self.model.policy, policy.path)
 

@@ -74,6 +74,7 @@ class Robot(Settings):
             scan_rate=self.lidar.rate,
             range_sigma=min(self.lidar.sigma * conditions.noise, _MOST_ERROR),
             latency=conditions.latency_s,
+            **conditions.model_dump(include={"people", "dropout", "dark_share", "slips"}),
             **errors,
         )
 

@@ -14,6 +14,8 @@ from rclpy.node import Node
 from std_srvs.srv import Empty
 
 from daslam_env.errors import InputError
+from daslam_env.fleets import Drive
+from daslam_env.tasks.controls import Commands, Map
 from daslam_env.robots import Robot, load_robot
 from daslam_env.ros.messages import to_twist
 from daslam_env.ros.node import start_ros
@@ -23,7 +25,7 @@ from daslam_env.scenario import Scenario
 from daslam_env.slam_settings import SlamSettings
 from daslam_env.tasks.rewards import Progress
 from daslam_env.worlds import load_world
-from daslam_native import Belief, Beliefs
+from daslam_native import STEP_SECONDS, Belief, Beliefs
 
 _SETTLING = 0.5  # simulated seconds after a reset, for readings from before it to pass
 
@@ -37,6 +39,7 @@ class RosFleet:
     """
 
     count = 1
+    map: Map = map
 
     def __init__(
         self,
@@ -88,16 +91,18 @@ class RosFleet:
         if not self._is_unused:
             self._begin_episode()
 
-    def step(
-        self, velocities: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    def step(self, commands: Commands) -> Drive:
+        if isinstance(commands, list):
+            raise InputError("a task with goals trains in the embedded simulator; use 'daslam train'")
         path, collisions, steps = self._truth.path, self._truth.collisions, self._steps
         self._is_unused = False
-        self._velocity.publish(to_twist(*self._belief.robot.limited(*velocities[0])))
+        self._velocity.publish(to_twist(*self._belief.robot.limited(*commands[0])))
         self._call(self._unpause)
         self._wait(lambda: self._missing() if self._steps == steps else [], self._step_deadline)
         self._call(self._pause)
-        return np.array([self._truth.path - path]), np.array([self._truth.collisions > collisions])
+        figures = self._truth.path - path, STEP_SECONDS, self._truth.collisions > collisions
+        metres, seconds, collided = (np.array([each]) for each in figures)
+        return Drive(metres, seconds, collided, [None])
 
     def close(self) -> None:
         self._stop_slam()

@@ -2,15 +2,17 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, PositiveFloat, field_validator
+from pydantic import Field, PositiveFloat, field_validator, model_validator
 
 from daslam_env.errors import suggest
 from daslam_env.plugins import find_registered
 from daslam_env.settings import Settings
+from daslam_env.tasks import candidates  # noqa: F401  # it registers
+from daslam_env.tasks.controls import CandidateControls, Controls, VelocityControls
 from daslam_env.tasks.actions import ACTION_SETS, Actions, thesis
 from daslam_env.tasks.observations import OBSERVATIONS, Percept
 from daslam_env.tasks.rewards import REWARDS, Transition
@@ -20,7 +22,7 @@ from daslam_native import Beliefs
 class Task(Settings):
     """The defaults are the DA-SLAM thesis's completeness task.
 
-    Training and every way of running a policy go through `observe` and `velocities`.
+    Training and every way of running a policy go through `controls` and `observe`.
     """
 
     # Each term's name and keyword arguments, in the order in which they are joined.
@@ -28,8 +30,9 @@ class Task(Settings):
         default={"beams": {}, "previous_action": {}, "known_share": {}}, min_length=1
     )
     round_to_digits: int | None = Field(default=2, ge=0, le=9)
-    # An action set's name, or its velocities. They are cut to the robot's limits.
-    actions: Actions = Field(default=thesis(), min_length=2)
+    # An action set's name, or its velocities, which are cut to the robot's limits. Or goals: among
+    # all the candidates, or among those that do not close loops.
+    actions: Annotated[Actions, Field(min_length=2)] | Literal["candidates", "viewpoints"] = thesis()
     # Each term's weight, or `weight` among its keyword arguments.
     # A square metre is 1% of known_share's nominal area.
     rewards: dict[str, float | dict[str, float]] = Field(
@@ -49,7 +52,7 @@ class Task(Settings):
     @field_validator("actions", mode="before")
     @classmethod
     def _spell_out_actions(cls, actions: object) -> object:
-        is_name = isinstance(actions, str)
+        is_name = isinstance(actions, str) and actions not in ("candidates", "viewpoints")
         return find_registered(str(actions), ACTION_SETS, "action set")() if is_name else actions
 
     @field_validator("rewards")
@@ -60,16 +63,32 @@ class Task(Settings):
             _check_term(find_registered(name, REWARDS, "reward"), arguments, "weight")
         return terms
 
-    def observe(self, beliefs: Beliefs, previous_action: NDArray[np.int64]) -> NDArray[np.float32]:
-        percept = Percept(beliefs, previous_action, len(self.actions))
+    @model_validator(mode="after")
+    def _candidates_come_first(self) -> "Task":
+        names = list(self.observations)
+        if "candidates" in names[self.has_goals :] or (self.has_goals and names[0] != "candidates"):
+            raise ValueError(
+                "put 'candidates' first among the observations if the actions are candidates, "
+                "and otherwise leave it out"
+            )
+        return self
+
+    @property
+    def has_goals(self) -> bool:
+        return isinstance(self.actions, str)
+
+    def controls(self, robots: int) -> Controls:
+        if isinstance(self.actions, str):
+            return CandidateControls(robots, offers_loops=self.actions == "candidates")
+        return VelocityControls(robots, self.actions)
+
+    def observe(self, beliefs: Beliefs, controls: Controls) -> NDArray[np.float32]:
+        percept = Percept(beliefs, controls)
         terms = [
             OBSERVATIONS[name](percept, **options) for name, options in self.observations.items()
         ]
         values = np.concatenate(terms, axis=1, dtype=np.float32).clip(0, 1)
         return values if self.round_to_digits is None else values.round(self.round_to_digits)
-
-    def velocities(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
-        return np.asarray(self.actions, np.float64).take(actions, axis=0)
 
     def reward_terms(self, step: Transition) -> dict[str, NDArray[np.float64]]:
         """Weighted. The reward is their sum."""

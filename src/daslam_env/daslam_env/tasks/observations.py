@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from daslam_env.tasks.controls import Controls
 from daslam_native import Beliefs, Lidar
 
 Values = NDArray[Any]  # of floats
@@ -24,8 +25,15 @@ _SECTOR = math.radians(45)
 @dataclass(frozen=True)
 class Percept:
     beliefs: Beliefs
-    previous_action: NDArray[np.int64]
-    action_count: int
+    controls: Controls
+
+    @property
+    def previous_action(self) -> NDArray[np.int64]:
+        return self.controls.previous_action
+
+    @property
+    def action_count(self) -> int:
+        return int(self.controls.space.n)
 
 
 def observation(term: Term) -> Term:

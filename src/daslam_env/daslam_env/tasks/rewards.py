@@ -28,6 +28,7 @@ class Transition:
     before: Progress
     after: Progress
     metres: Values
+    seconds: Values
     collided: NDArray[np.bool_]
     beliefs: Beliefs  # as they are after the step
 
@@ -82,6 +83,24 @@ def certainty_gained(step: Transition) -> Values:
 @reward
 def distance(step: Transition) -> Values:
     return step.metres
+
+
+@reward
+def distance_to_95(step: Transition) -> Values:
+    """Metres driven before 95% of the floor is seen. They fade out from 94% to 96%."""
+    return step.metres * np.clip((0.96 - step.before.completeness) / 0.02, 0, 1)
+
+
+@reward
+def last_area(step: Transition, up_to: float = 0.985) -> Values:
+    """Square metres newly swept between 95% of the floor and `up_to`."""
+    before, after = np.clip([step.before.completeness, step.after.completeness], 0.95, up_to)
+    return np.asarray((after - before) * step.after.swept_area / np.maximum(after, 1e-6))
+
+
+@reward
+def duration(step: Transition) -> Values:
+    return step.seconds
 
 
 @reward

@@ -10,7 +10,7 @@ import numpy as np
 from daslam_env.maps import Pose
 from daslam_env.poses import rotation
 from daslam_env.worlds.furniture import furnish
-from daslam_env.worlds.layouts import Room, house, office
+from daslam_env.worlds.layouts import Room, flat, house, institute, office, shared_wall
 from daslam_env.worlds.mazes import maze
 from daslam_env.worlds.plan import Box, Plan
 from daslam_native import OccupancyGrid
@@ -19,12 +19,13 @@ PlanAndStart = tuple[Plan, tuple[float, float]]
 
 GENERATORS: dict[str, Callable[[random.Random], list[Room] | PlanAndStart]] = {
     "house": house,
+    "flat": flat,
     "office": office,
+    "institute": institute,
     "maze": maze,
 }
 
 _EXTRA_DOOR_CHANCE = 0.2  # each makes a loop
-_LEAST_SHARED_WALL = 1.3  # m
 
 
 def generate(kind: str, seed: int) -> tuple[OccupancyGrid, Pose]:
@@ -49,7 +50,8 @@ def _build(rooms: list[Room], rng: random.Random) -> PlanAndStart:
     x, y = interiors[int(rng.random() * len(rooms))].centre
     keep_clear = [door.grown(0.7) for door in doors] + [Box.around(x, y, 1, 1)]
     for room, interior in zip(rooms, interiors, strict=True):
-        plan.solids += furnish(interior, room.is_corridor, keep_clear, rng)
+        if room.is_furnished:
+            plan.solids += furnish(interior, room.is_corridor, keep_clear, rng)
     return plan, (x, y)
 
 
@@ -57,11 +59,7 @@ def _place_doors(rooms: list[Room], half_wall: float, rng: random.Random) -> lis
     """Opens a spanning tree of the shared walls, those on corridors first, and a few more."""
     shared_walls = []
     for (i, a), (j, b) in combinations(enumerate(rooms), 2):
-        shared = a.box.overlap(b.box)
-        if (
-            abs(min(shared.width, shared.height)) < 1e-6
-            and max(shared.width, shared.height) > _LEAST_SHARED_WALL
-        ):
+        if shared := shared_wall(a.box, b.box):
             corridors = a.is_corridor + b.is_corridor
             shared_walls.append((-corridors, rng.random(), i, j, shared))
 

@@ -1,17 +1,20 @@
 """Divides a building into rectangular rooms and corridors that share walls."""
 
 import random
-from itertools import pairwise
+from bisect import bisect
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from daslam_env.worlds.plan import Box
 
 _LEAST_ROOM = 2.2  # m, either way
+_LEAST_SHARED_WALL = 1.3  # m
 
 
 class Room(NamedTuple):
     box: Box
     is_corridor: bool = False
+    is_furnished: bool = True
 
 
 def house(rng: random.Random) -> list[Room]:
@@ -70,18 +73,85 @@ def office(rng: random.Random) -> list[Room]:
     return rooms
 
 
-def _subdivide(box: Box, largest_area: float, rng: random.Random) -> list[Room]:
+def flat(rng: random.Random) -> list[Room]:
+    """An empty home of about 50 to 300 m², with rooms of any size and a ragged outline."""
+    width = rng.uniform(8, 24)
+    boxes = [Box(0, 0, width, rng.uniform(7, 11 + width / 3))]
+    outline = boxes[0]
+    for _ in range(int(rng.uniform(3, 6 + outline.width * outline.height / 20))):
+        areas = list(accumulate((box.width * box.height) ** 0.7 for box in boxes))
+        index = bisect(areas, rng.uniform(0, areas[-1]))
+        boxes[index : index + 1] = _halves(boxes[index], 1.5, rng)
+    for _ in range(int(rng.uniform(0, len(boxes) / 2))):
+        box = boxes[int(rng.random() * len(boxes))]
+        rest = [each for each in boxes if each != box]
+        if any(a == b for a, b in zip(box, outline, strict=True)) and _are_joined(rest):
+            boxes = rest
+    # Corridors that meet have no wall between them, which makes open rooms of odd shapes.
+    open_share = rng.uniform(0.1, 0.6)
+    return [Room(box, rng.random() < open_share, is_furnished=False) for box in boxes]
+
+
+def institute(rng: random.Random) -> list[Room]:
+    """A furnished floor of about 250 to 1,100 m²: labs and offices along branching corridors."""
+    outline = Box(0, 0, rng.uniform(22, 48), rng.uniform(12, 28))
+    depth, width = rng.uniform(4, 8), rng.uniform(1.5, 2.8)
+    largest, rooms, blocks = rng.uniform(25, 70), [], [outline]
+    while blocks:
+        block = blocks.pop()
+        is_tall = block.height > block.width
+        wide = block.transposed() if is_tall else block
+        if rooms and wide.height < 1.5 * depth:
+            rooms += _subdivide(block, largest * rng.uniform(0.7, 1.5), rng)
+            continue
+        # The first corridor runs the building's length, and the others branch off it.
+        if rooms:
+            is_tall, wide = not is_tall, wide.transposed()
+        if wide.height < 6 + width:
+            rooms += _subdivide(block, largest, rng)
+            continue
+        bottom = wide.bottom + 3 + (wide.height - 6 - width) * rng.uniform(0.2, 0.8)
+        parts = [
+            wide._replace(bottom=bottom, top=bottom + width),
+            wide._replace(top=bottom),
+            wide._replace(bottom=bottom + width),
+        ]
+        corridor, *sides = (part.transposed() if is_tall else part for part in parts)
+        rooms.append(Room(corridor, is_corridor=True))
+        blocks += sides
+    return rooms
+
+
+def shared_wall(a: Box, b: Box) -> Box | None:
+    """If it is long enough for a door."""
+    shared = a.overlap(b)
+    thickness, length = sorted((shared.width, shared.height))
+    return shared if abs(thickness) < 1e-6 and length > _LEAST_SHARED_WALL else None
+
+
+def _are_joined(boxes: list[Box]) -> bool:
+    joined = boxes[:1]
+    for box in joined:
+        joined += [each for each in boxes if each not in joined and shared_wall(box, each)]
+    return len(joined) == len(boxes) > 1
+
+
+def _halves(box: Box, least: float, rng: random.Random) -> list[Box]:
+    """Across its longer side; or itself, if that is too short."""
     is_tall = box.height > box.width
     wide = box.transposed() if is_tall else box
-    if wide.width < 2 * _LEAST_ROOM or box.width * box.height < largest_area:
-        return [Room(box)]
-    cut = rng.uniform(wide.left + _LEAST_ROOM, wide.right - _LEAST_ROOM)
+    if wide.width < 2 * least:
+        return [box]
+    cut = rng.uniform(wide.left + least, wide.right - least)
     halves = [wide._replace(right=cut), wide._replace(left=cut)]
-    return [
-        room
-        for half in halves
-        for room in _subdivide(half.transposed() if is_tall else half, largest_area, rng)
-    ]
+    return [half.transposed() if is_tall else half for half in halves]
+
+
+def _subdivide(box: Box, largest_area: float, rng: random.Random) -> list[Room]:
+    halves = [box] if box.width * box.height < largest_area else _halves(box, _LEAST_ROOM, rng)
+    if len(halves) == 1:
+        return [Room(box)]
+    return [room for half in halves for room in _subdivide(half, largest_area, rng)]
 
 
 def _row(box: Box, rng: random.Random) -> list[Box]:

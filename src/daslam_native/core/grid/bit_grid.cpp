@@ -3,15 +3,6 @@
 #include <utility>
 
 namespace daslam {
-namespace {
-
-constexpr TileBits kFirstColumn = 0x0101010101010101, kLastColumn = kFirstColumn << 7;
-
-TileBits beside_within_tile(TileBits bits) {
-  return (bits & ~kLastColumn) << 1 | (bits & ~kFirstColumn) >> 1 | bits << 8 | bits >> 8;
-}
-
-}  // namespace
 
 std::int64_t BitGrid::count() const {
   std::int64_t total = 0;
@@ -38,10 +29,9 @@ void BitGrid::flood(const BitGrid& allowed) {
   const auto fill = [&](Cell at) {
     const TileBits room = allowed.tile(at) & ~tile(at);
     if (!room) return;
-    TileBits gained = beside(at) & room;
-    if (!gained) return;
-    while (const TileBits more = beside_within_tile(gained) & room & ~gained) gained |= more;
-    (*this)[at] |= gained;
+    const TileBits seeds = beside(at) & room;
+    if (!seeds) return;
+    (*this)[at] |= flood_within_tile(seeds, room);
     changed.push_back(at);
   };
   for (std::size_t next = 0; next < changed.size(); ++next) {

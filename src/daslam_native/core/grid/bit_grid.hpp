@@ -11,10 +11,21 @@ namespace daslam {
 using TileBits = std::uint64_t;  // bit 8 * row + column
 inline constexpr int kTile = 8;
 inline constexpr TileBits kWholeTile = ~TileBits{0};
+inline constexpr TileBits kFirstColumn = 0x0101010101010101, kLastColumn = kFirstColumn << 7;
 
 inline Cell tile_of(Cell cell) { return {cell.x >> 3, cell.y >> 3}; }
 inline TileBits bit_of(Cell cell) { return TileBits{1} << ((cell.y & 7) * kTile + (cell.x & 7)); }
 inline int count_bits(TileBits bits) { return __builtin_popcountll(bits); }
+
+inline TileBits beside_within_tile(TileBits bits) {
+  return (bits & ~kLastColumn) << 1 | (bits & ~kFirstColumn) >> 1 | bits << 8 | bits >> 8;
+}
+
+inline TileBits flood_within_tile(TileBits seeds, TileBits room) {
+  if (room == kWholeTile) return room;
+  while (const TileBits more = beside_within_tile(seeds) & room & ~seeds) seeds |= more;
+  return seeds;
+}
 
 template <typename Visit>
 void for_each_cell(Cell tile, TileBits bits, Visit&& visit) {

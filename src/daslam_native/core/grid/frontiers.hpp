@@ -10,6 +10,9 @@ namespace daslam {
 // Unknown patches smaller than this, such as the shadow of a table leg, are not worth a journey.
 inline constexpr double kLeastPocket = 0.2;  // m^2
 
+// A map may be called finished from this estimated completeness on.
+inline constexpr double kComplete = 0.95;
+
 struct Frontier {
   std::vector<Cell> cells;  // in the terrain's frame
 };

@@ -50,8 +50,9 @@ struct GridFrame {
 
 // Nav2's convention: row 0 is the lowest, -1 is unknown, 0 to 100 is the chance of an obstacle.
 inline constexpr std::int8_t kUnknown = -1;
-inline bool is_occupied(std::int8_t value) { return value >= 50; }
-inline bool is_free(std::int8_t value) { return value >= 0 && value < 50; }
+inline constexpr auto is_unknown = [](std::int8_t value) { return value < 0; };
+inline constexpr auto is_occupied = [](std::int8_t value) { return value >= 50; };
+inline constexpr auto is_free = [](std::int8_t value) { return value >= 0 && value < 50; };
 
 struct GridView {
   GridFrame frame;

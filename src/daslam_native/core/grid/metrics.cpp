@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "common/vectorize.hpp"
+#include "grid/grid_ray.hpp"
 
 namespace daslam {
 namespace {
@@ -88,33 +89,11 @@ double known_share(const GridView& grid, const GridView& reference, const Pose& 
 }
 
 float distance_to_unknown(const GridView& grid, const Point& from, double bearing, double range) {
-  // One step per row or column crossed, so a wall one cell thick stops the ray.
-  Point step(std::cos(bearing), std::sin(bearing));
-  step /= step.cwiseAbs().maxCoeff();
-  const double step_length = step.norm() * grid.frame.resolution;
   if (!grid.frame.contains(grid.frame.cell_at(from))) return 0;
-
-  // In fixed point. Left of or below the grid, a coordinate wraps round to beyond it.
-  constexpr double kOne = 0x1p32;
-  const auto fixed = [](double cells) {
-    return static_cast<std::uint64_t>(static_cast<std::int64_t>(cells * kOne));
-  };
-  const Point start = grid.frame.in_cells(from);
-  const std::uint64_t dx = fixed(step.x()), dy = fixed(step.y());
-  const auto width = static_cast<std::uint64_t>(grid.frame.width);
-  const auto height = static_cast<std::uint64_t>(grid.frame.height);
-  std::uint64_t x = fixed(start.x()), y = fixed(start.y());
-  for (int i = 0, steps = static_cast<int>(std::ceil(range / step_length)); i < steps; ++i) {
-    const std::uint64_t column = x >> 32, row = y >> 32;
-    const std::int8_t value =
-        column < width && row < height ? grid.cells[row * width + column] : kUnknown;
-    if (!is_free(value)) {
-      if (is_occupied(value)) break;
-      return static_cast<float>(i * step_length);
-    }
-    x += dx, y += dy;
-  }
-  return std::numeric_limits<float>::infinity();
+  GridRay ray(grid, from, {std::cos(bearing), std::sin(bearing)});
+  return ray.pass(is_free, range) && is_unknown(ray.value())
+             ? ray.distance()
+             : std::numeric_limits<float>::infinity();
 }
 
 }  // namespace daslam

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "grid/frontiers.hpp"
+#include "grid/view.hpp"
 #include "robot/near_obstacles.hpp"
 #include "robot/robot_model.hpp"
 #include "slam/slam.hpp"
@@ -62,6 +63,12 @@ class Belief {
   // These are worked out when asked for, from the tiles that have changed.
   const Terrain& terrain();
   int terrain_revision() const { return terrain_revision_; }
+  // The keyframes' positions, as of the last call to terrain().
+  const std::vector<Point>& trail() const { return trail_; }
+  View view_from(const Point& place) {
+    const Terrain& ground = terrain();
+    return daslam::view_from(grid(), ground, place, scan_.lidar->range_max);
+  }
   // Those that the robot can reach.
   const std::vector<Frontier>& frontiers();
   double estimated_completeness() { return estimate_completeness(terrain(), frontiers()); }
@@ -87,7 +94,7 @@ class Belief {
   Terrain terrain_;
   int terrain_revision_ = 0, frontiers_revision_ = -1;
   std::vector<Frontier> frontiers_;
-  std::vector<Point> trail_;  // keyframe positions, as the terrain has them
+  std::vector<Point> trail_;
   int trail_closures_ = 0;
   std::vector<Point> marks_;
   double marks_expire_ = 0;

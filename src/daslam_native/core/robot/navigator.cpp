@@ -44,6 +44,8 @@ GoalStatus Navigator::update(Belief& belief) {
 
   if (std::exchange(terrain_revision_, belief.terrain_revision()) != belief.terrain_revision()) {
     if (goal_.is_frontier && !is_beside_frontier(terrain)) return GoalStatus::kObsolete;
+    if (goal_.least_gain > 0 && belief.view_from(goal_.position).gain < goal_.least_gain)
+      return GoalStatus::kObsolete;
     if (!is_path_open(terrain) && !replan(belief)) return GoalStatus::kUnreachable;
   }
   if (!arrival_time_ && next_ + 5 >= path_.points.size() &&

@@ -14,12 +14,14 @@ struct Goal {
   double max_distance = std::numeric_limits<double>::infinity();
   // The goal is worth reaching only while a frontier lies beside it.
   bool is_frontier = false;
+  // Or only while this many square metres of the unknown are in view from it.
+  double least_gain = 0;
 };
 
 enum class GoalStatus : std::int8_t {
   kDriving,
   kReached,
-  kObsolete,     // its frontier has been seen
+  kObsolete,     // its frontier, or its view, has been seen
   kInterrupted,  // by max_distance, or by the caller's clock
   kUnreachable,  // the map has no path to it
   kBlocked,      // the map has one, but the robot cannot get along it

@@ -3,6 +3,23 @@
 #include "grid/scan_fan.hpp"
 
 namespace daslam {
+namespace {
+
+template <typename Visit>
+int visit_swept(const GridFrame& frame, const Scan& scan, const Pose& sensor, const BitGrid& unseen,
+                Visit visit) {
+  const Point at = frame.in_cells(sensor.position());
+  const ScanFan fan(scan, {at.x(), at.y(), sensor.yaw}, frame.resolution, 0.5f);
+  int swept = 0;
+  fan.box().within(unseen.box()).for_each([&](Cell tile) {
+    const TileBits remaining = unseen.tile(tile);
+    if (const TileBits seen = remaining ? remaining & fan.clear_cells(tile) : 0)
+      swept += count_bits(seen), visit(tile, seen);
+  });
+  return swept;
+}
+
+}  // namespace
 
 Arena::Arena(std::shared_ptr<const World> world, const RobotModel& robot,
              std::shared_ptr<const Lidar> lidar, const Point& start)
@@ -18,16 +35,12 @@ Arena::Arena(std::shared_ptr<const World> world, const RobotModel& robot,
 }
 
 int Arena::sweep(const Scan& scan, const Pose& sensor, BitGrid& unseen) const {
-  const Point at = world_->frame().in_cells(sensor.position());
-  const ScanFan fan(scan, {at.x(), at.y(), sensor.yaw}, world_->frame().resolution, 0.5f);
-  int swept = 0;
-  fan.box().within(unseen.box()).for_each([&](Cell tile) {
-    TileBits& remaining = unseen[tile];
-    if (!remaining) return;
-    if (const TileBits seen = remaining & fan.clear_cells(tile))
-      swept += count_bits(seen), remaining &= ~seen;
-  });
-  return swept;
+  return visit_swept(world_->frame(), scan, sensor, unseen,
+                     [&](Cell tile, TileBits seen) { unseen[tile] &= ~seen; });
+}
+
+int Arena::count_swept(const Scan& scan, const Pose& sensor, const BitGrid& unseen) const {
+  return visit_swept(world_->frame(), scan, sensor, unseen, [](Cell, TileBits) {});
 }
 
 void Arena::find_reachable(const Point& start) {

@@ -24,6 +24,7 @@ class Arena {
 
   // Removes from `unseen` the cells that a noiseless scan sweeps, and returns how many.
   int sweep(const Scan& scan, const Pose& sensor, BitGrid& unseen) const;
+  int count_swept(const Scan& scan, const Pose& sensor, const BitGrid& unseen) const;
 
  private:
   void find_reachable(const Point& start);

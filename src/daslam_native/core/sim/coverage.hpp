@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "sim/arena.hpp"
+#include "sim/discs.hpp"
 
 namespace daslam {
 
@@ -18,7 +19,9 @@ class Coverage {
   explicit Coverage(std::shared_ptr<const Arena> arena);
 
   // Sweeps the floor from the robot's true pose, and returns the exact scan.
-  const Scan& look_from(const Pose& robot, const Milestone& now);
+  const Scan& look_from(const Pose& robot, const Milestone& now, const Discs& in_the_way = {});
+  // Square metres that a look from there would add.
+  double unseen_from(const Pose& robot) const;
 
   const Arena& arena() const { return *arena_; }
   const BitGrid& unseen() const { return unseen_; }

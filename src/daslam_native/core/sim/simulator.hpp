@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "sim/coverage.hpp"
-#include "sim/random.hpp"
+#include "sim/crowd.hpp"
 
 namespace daslam {
 
@@ -22,6 +22,10 @@ struct SensorModel {
   double heading_noise = 0;   // rad, from driving
   double turn_noise = 0;      // rad, from turning
   double latency = 0;         // s from a command to the wheels
+  double dropout = 0;         // the share of beams that are lost
+  double dark_share = 0;      // of the walls, which give no return from farther than 1.5 m
+  double slips = 0;           // per 100 m
+  double people = 0;          // per 100 m^2
 };
 
 class Simulator {
@@ -49,7 +53,9 @@ class Simulator {
  private:
   Velocity delayed(const Velocity& command);
   void move(const Velocity& command);
+  bool is_slipping(double distance);
   void take_scan();
+  void spoil_scan();
 
   std::shared_ptr<const Arena> arena_;
   SensorModel sensors_;
@@ -60,6 +66,10 @@ class Simulator {
   std::array<Velocity, 7> commands_{};  // newest first, as far back as the greatest latency
   Scan scan_;
   Coverage coverage_;
+  Crowd crowd_;
+  std::uint64_t dark_seed_;
+  int slip_steps_ = 0;
+  double slip_loss_ = 0, slip_veer_ = 0;  // of the distance, and in rad per metre
   std::int64_t steps_ = 0, scans_ = 0;
   double path_ = 0;
   bool collided_ = false, has_new_scan_ = true;

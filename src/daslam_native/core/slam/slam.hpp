@@ -35,6 +35,7 @@ class Slam {
   // After a closure the grid is corrected over the next scans, nearest parts first. This does the
   // rest now.
   void finish_redrawing() { redraw(stale_.size()); }
+  bool is_redrawing() const { return !stale_.empty(); }
 
   AnchoredPose anchored_pose() const { return {graph_.size() - 1, since_keyframe_.mean}; }
   Pose resolve(const AnchoredPose& pose) const {

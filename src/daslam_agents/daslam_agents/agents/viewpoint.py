@@ -1,0 +1,23 @@
+"""A classical planner over the candidates that `scout` chooses among."""
+
+import numpy as np
+
+from daslam_agents.agents.base import NOTHING_WORTH_A_VISIT, Agent, Decision, Done, agent
+from daslam_env.tasks.candidates import viewpoint_scores
+from daslam_env.tasks.controls import CandidateControls
+from daslam_native import Belief, Beliefs, GoalStatus
+
+
+@agent("viewpoint")
+class ViewpointAgent(Agent):
+    """Drives to the place that shows the most unknown for its distance."""
+
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__(seed)
+        self._controls = CandidateControls(1, offers_loops=False)
+
+    def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Decision:
+        controls = self._controls
+        controls.look(Beliefs([belief]), [last_goal])
+        scores = np.where(controls.mask(), viewpoint_scores(controls.features), -np.inf)
+        return controls.commands(scores.argmax(axis=1))[0] or Done(NOTHING_WORTH_A_VISIT)

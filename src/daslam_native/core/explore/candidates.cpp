@@ -1,0 +1,201 @@
+#include "explore/candidates.hpp"
+
+#include <limits>
+
+#include "explore/loop_places.hpp"
+#include "explore/tour.hpp"
+#include "explore/viewpoints.hpp"
+
+namespace daslam {
+namespace {
+
+constexpr std::size_t kMostSites = 48, kSiteRows = 13, kViewRows = 21, kLoopRows = 2;
+static_assert(1 + kViewRows + kLoopRows == Candidates::kRows);
+constexpr float kWorthAVisit = 1, kLarge = 5;  // m^2
+constexpr float kFar = 100;                    // m, for a length that does not exist
+
+// A convex outline, by how far it reaches in each of some directions.
+class Hull {
+ public:
+  explicit Hull(const Roadmap& roadmap) {
+    for (int i = 0; i < kDirections; ++i)
+      normals_.row(i) = Pose{0, 0, i * 2 * kPi / kDirections} * Point(1, 0);
+    for (const int node : roadmap.reached())
+      if (roadmap[node].cells != kWholeTile)
+        reach_ = reach_.cwiseMax(normals_ * roadmap[node].place);
+  }
+  double distance_outside(const Point& place) const {
+    return std::min<double>((normals_ * place - reach_).maxCoeff(), kFar);
+  }
+
+ private:
+  static constexpr int kDirections = 32;
+  Eigen::Matrix<double, kDirections, 2> normals_;
+  Eigen::Matrix<double, kDirections, 1> reach_ = decltype(reach_)::Constant(-1e9);
+};
+
+// The most promising sites, and then other viewpoints that are apart from them and each other.
+// Those before `rows` are on offer; the sites after it only shape the tours.
+struct Shortlist {
+  std::vector<const Viewpoint*> all;
+  std::size_t rows = 0;
+};
+
+Shortlist shortlist(const std::vector<Viewpoint>& viewpoints, const Roadmap& roadmap) {
+  std::vector<std::pair<float, const Viewpoint*>> ranked;
+  for (const Viewpoint& each : viewpoints)
+    ranked.emplace_back(std::sqrt(each.own_gain > 0 ? each.own_gain : each.view.gain) /
+                            (roadmap[each.node].distance + 1.4f),
+                        &each);
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<const Viewpoint*> sites, chosen;
+  for (const auto& [worth, each] : ranked)
+    if (each->own_gain > 0 && sites.size() < kMostSites) sites.push_back(each);
+  const auto offered =
+      sites.begin() + static_cast<std::ptrdiff_t>(std::min(sites.size(), kSiteRows));
+  chosen.assign(sites.begin(), offered);
+  for (const auto& entry : ranked) {
+    if (chosen.size() == kViewRows) break;
+    const Roadmap::Node& node = roadmap[entry.second->node];
+    const auto is_beside = [&](const Viewpoint* other) {
+      return (roadmap[other->node].place - node.place).norm() < 0.55 + 0.2 * node.distance;
+    };
+    if (entry.second->own_gain == 0 && std::none_of(chosen.begin(), chosen.end(), is_beside))
+      chosen.push_back(entry.second);
+  }
+  const std::size_t rows = chosen.size();
+  chosen.insert(chosen.end(), offered, sites.end());
+  return {chosen, rows};
+}
+
+// The robot is place 0, and the rows follow.
+struct Places {
+  std::vector<int> nodes;
+  std::vector<float> own_gains;
+  Eigen::MatrixXf between;
+
+  Tour tour(float least_gain) const {
+    std::vector<int> stops{0};
+    for (int i = 1; i < between.rows(); ++i)
+      if (own_gains[i] >= least_gain) stops.push_back(i);
+    return Tour(between, stops);
+  }
+};
+
+void describe_view(CandidateFeatures& row, const Viewpoint& viewpoint, const GridView& grid,
+                   const Hull& hull) {
+  const View& view = viewpoint.view;
+  const Surroundings beyond = surroundings_of(grid, view.focus);
+  row.is_view = 1, row.own_gain = viewpoint.own_gain;
+  row.gain = view.gain, row.shallow_gain = view.shallow_gain, row.middle_gain = view.middle_gain;
+  row.enclosed_gain = view.enclosed_gain, row.frontier_distance = view.frontier_distance;
+  row.free_area = view.free_area, row.nearest_wall = view.nearest_wall;
+  row.unknown_beyond = beyond.unknown_area;
+  row.walls_beyond = beyond.wall_share, row.floor_beyond = beyond.floor_share;
+  row.outside = static_cast<float>(hull.distance_outside(view.focus));
+}
+
+void describe_way(CandidateFeatures& row, int node, const Roadmap& roadmap, const Belief& belief,
+                  const Memory& memory) {
+  const Pose pose = belief.pose();
+  const Point& place = roadmap[node].place;
+  const Point ahead = pose.inverse() * roadmap.early_place(node, 0.8f);
+  const auto straight_to = [&](const Point& other) {
+    return static_cast<float>((other - place).norm());
+  };
+  row.distance = roadmap[node].distance;
+  row.bend = std::max(row.distance - straight_to(pose.position()), 0.0f);
+  row.turn = static_cast<float>(std::abs(std::atan2(ahead.y(), ahead.x())));
+  row.from_last_goal = memory.last_goal ? straight_to(*memory.last_goal) : kFar;
+  double nearest = square(kFar);
+  for (const Point& past : belief.trail())
+    nearest = std::min(nearest, (past - place).squaredNorm());
+  row.from_trail = static_cast<float>(std::sqrt(nearest));
+}
+
+void describe_company(CandidateFeatures& row, int place, const Places& places) {
+  float weights = 1e-3f;
+  row.to_larger = kFar;
+  for (int site = 1; site < places.between.rows(); ++site) {
+    const float gain = places.own_gains[site];
+    if (site == place || gain == 0) continue;
+    const float from_robot = places.between(0, site), onward = places.between(place, site);
+    const float farther = std::clamp((onward - from_robot) / row.distance, -1.0f, 1.0f);
+    if (gain > row.gain) row.to_larger = std::min(row.to_larger, onward);
+    row.advantage += std::sqrt(gain) * farther, weights += std::sqrt(gain);
+    row.gain_behind += gain * std::exp(std::min(from_robot - row.distance - onward, 0.0f));
+    (gain < kLarge ? row.small_gain_left : row.large_gain_left) +=
+        gain * std::max(farther, 0.0f) * std::exp(-from_robot / 5);
+  }
+  row.advantage /= weights;
+}
+
+Situation describe_situation(const Belief& belief, const std::vector<Viewpoint>& viewpoints) {
+  Situation now;
+  now.floor_area = static_cast<float>(static_cast<double>(belief.histogram().free()) *
+                                      belief.grid().frame.cell_area());
+  for (const Viewpoint& each : viewpoints) {
+    now.hidden_share += each.own_gain / now.floor_area;
+    if (each.own_gain < kLarge) now.small_share += each.own_gain / now.floor_area;
+  }
+  now.position_sigma =
+      static_cast<float>(std::sqrt(belief.covariance().topLeftCorner<2, 2>().trace()));
+  now.lidar_range = belief.scan().lidar->range_max;
+  return now;
+}
+
+}  // namespace
+
+Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loops) {
+  const Roadmap roadmap(belief.terrain(), belief.pose().position());
+  const std::vector<Viewpoint> viewpoints = find_viewpoints(belief, roadmap, memory.given_up);
+  Candidates found;
+  found.situation = describe_situation(belief, viewpoints);
+  found.places.rowwise() = belief.pose().position().transpose();
+  // The estimate is slow, and counts more of the unknown than the sites do.
+  found.rows[0].is_stop =
+      viewpoints.empty() || (found.situation.hidden_share < 1.5 * (1 - kComplete) &&
+                             belief.estimated_completeness() >= kComplete);
+  if (viewpoints.empty()) return found;
+
+  const Shortlist views = shortlist(viewpoints, roadmap);
+  const Hull hull(roadmap);
+  Places places{{roadmap.reached().front()}, {0}, {}};
+  const auto add_place = [&](int node, float own_gain) {
+    places.nodes.push_back(node), places.own_gains.push_back(own_gain);
+  };
+  for (std::size_t i = 0; i < views.rows; ++i) {
+    describe_view(found.rows[i + 1], *views.all[i], belief.grid(), hull);
+    add_place(views.all[i]->node, views.all[i]->own_gain);
+  }
+  for (const LoopPlace& loop :
+       offers_loops ? find_loop_places(belief, roadmap, memory.loops_tried, kLoopRows)
+                    : std::vector<LoopPlace>{}) {
+    CandidateFeatures& row = found.rows[places.nodes.size()];
+    row.is_loop = 1, row.loop_detour = loop.detour, row.loop_drift = loop.drift;
+    add_place(loop.node, 0);
+  }
+  const auto rows = static_cast<int>(places.nodes.size());
+  for (std::size_t i = views.rows; i < views.all.size(); ++i)
+    add_place(views.all[i]->node, views.all[i]->own_gain);
+  places.between = roadmap.distances_between(places.nodes);
+  for (int i = 1; i < places.between.rows(); ++i)
+    places.between(0, i) = places.between(i, 0) = roadmap[places.nodes[i]].distance;
+
+  const Tour long_tour = places.tour(kWorthAVisit), short_tour = places.tour(kLarge);
+  found.situation.long_tour = long_tour.length(), found.situation.short_tour = short_tour.length();
+  found.between.topLeftCorner(rows, rows) = places.between.topLeftCorner(rows, rows);
+  for (int i = 1; i < rows; ++i) {
+    CandidateFeatures& row = found.rows[i];
+    found.places.row(i) = roadmap[places.nodes[i]].place;
+    describe_way(row, places.nodes[i], roadmap, belief, memory);
+    describe_company(row, i, places);
+    row.long_tour_now = long_tour.cost_now(i), row.short_tour_now = short_tour.cost_now(i);
+    row.long_tour_later = std::min(long_tour.cost_later(i), kFar);
+    row.short_tour_later = std::min(short_tour.cost_later(i), kFar);
+  }
+  return found;
+}
+
+}  // namespace daslam

@@ -1,0 +1,63 @@
+// The floor that a robot can reach, as a graph with a node for each connected piece of a tile. It
+// is 64 times smaller than the grid and joins exactly the same places.
+#pragma once
+
+#include <Eigen/Core>
+#include <vector>
+
+#include "grid/terrain.hpp"
+
+namespace daslam {
+
+class Roadmap {
+ public:
+  struct Node {
+    Cell tile;
+    TileBits cells;
+    Point place;     // the cell nearest to the tile's middle
+    float distance;  // m by path from the robot
+    int parent;      // the node before it on that path, or -1
+  };
+
+  Roadmap(const Terrain& terrain, const Point& robot);
+
+  const Node& operator[](int node) const { return nodes_[node]; }
+  // The nodes that the robot can reach, nearest first.
+  const std::vector<int>& reached() const { return reached_; }
+  // The reached node that holds `place`, or -1.
+  int node_at(const Point& place) const;
+  // Where the path to `node` leads within its first `metres`.
+  const Point& early_place(int node, float metres) const;
+  // Path lengths between nodes. They err long, by the least of two ways that two searches give for
+  // all pairs: along the paths from the robot, or from one given node to its neighbour.
+  Eigen::MatrixXf distances_between(const std::vector<int>& nodes) const;
+
+ private:
+  struct Link {
+    int to;
+    float length;
+  };
+  // The outcome of a search from several sources, by node.
+  struct Search {
+    std::vector<float> distance;
+    std::vector<int> parent, source, order;
+  };
+
+  void add_nodes(const BitGrid& passable);
+  void add_links();
+  int node_holding(Cell cell) const;
+  Search search(const std::vector<Link>& sources) const;
+  template <typename Visit>
+  void for_each_link(int node, Visit visit) const {
+    for (int i = first_link_[node]; i < first_link_[node + 1]; ++i) visit(links_[i]);
+  }
+
+  GridFrame frame_;
+  TileBox box_;
+  std::vector<Node> nodes_;
+  std::vector<Link> links_;
+  std::vector<int> first_node_, first_link_;  // by tile, and by node; each with one more at its end
+  std::vector<int> reached_;
+};
+
+}  // namespace daslam
