@@ -45,4 +45,6 @@ class Randomisation(Settings):
         if self.share < 1 and rng.random() >= self.share:
             return Conditions()
         ranges = {name: getattr(self, name) for name in Conditions.model_fields}
-        return Conditions(**{name: rng.uniform(*ends) for name, ends in ranges.items() if any(ends)})
+        return Conditions(
+            **{name: rng.uniform(*ends) for name, ends in ranges.items() if any(ends)}
+        )

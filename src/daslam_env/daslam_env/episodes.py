@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
+from daslam_env.errors import InputError
 from daslam_env.fleets import EmbeddedFleet, Fleet
 from daslam_env.tasks import THESIS_TASKS, Task
 from daslam_env.tasks.controls import CandidateControls
@@ -42,6 +43,10 @@ class Episodes:
         self.count, self.task = count, THESIS_TASKS[task] if isinstance(task, str) else task
         self.fleet: Fleet
         if sim == "ros":
+            if self.task.has_goals:
+                raise InputError(
+                    "a task with goals needs the embedded simulator; use 'daslam train'"
+                )
             from daslam_env.ros.fleet import RosFleet
 
             self.fleet = RosFleet(count, **options)
@@ -80,7 +85,12 @@ class Episodes:
         before, self._progress = self._progress, self.fleet.progress()
         terms = self.task.reward_terms(
             Transition(
-                before, self._progress, drive.metres, drive.seconds, drive.collided, self.fleet.beliefs
+                before,
+                self._progress,
+                drive.metres,
+                drive.seconds,
+                drive.collided,
+                self.fleet.beliefs,
             )
         )
         rewards = sum(terms.values(), np.zeros(self.count))

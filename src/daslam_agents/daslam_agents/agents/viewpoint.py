@@ -5,7 +5,10 @@ import numpy as np
 from daslam_agents.agents.base import NOTHING_WORTH_A_VISIT, Agent, Decision, Done, agent
 from daslam_env.tasks.candidates import viewpoint_scores
 from daslam_env.tasks.controls import CandidateControls
-from daslam_native import Belief, Beliefs, GoalStatus
+from daslam_native import CANDIDATE_FEATURES, Belief, Beliefs, GoalStatus
+
+_GAIN = CANDIDATE_FEATURES.index("gain")
+_SMALL_GAIN = 2.0  # m²
 
 
 @agent("viewpoint")
@@ -20,4 +23,7 @@ class ViewpointAgent(Agent):
         controls = self._controls
         controls.look(Beliefs([belief]), [last_goal])
         scores = np.where(controls.mask(), viewpoint_scores(controls.features), -np.inf)
+        # Small views wait until no other is left, and stopping comes before them.
+        scores -= 10 * (controls.features[..., _GAIN] < _SMALL_GAIN)
+        scores[:, 0] += 5
         return controls.commands(scores.argmax(axis=1))[0] or Done(NOTHING_WORTH_A_VISIT)

@@ -105,9 +105,15 @@ class Recipe(Settings):
         return version
 
     @model_validator(mode="after")
-    def _can_compile(self) -> "Recipe":
+    def _parts_fit(self) -> "Recipe":
         if self.compile and self.algorithm != "ppo":
             raise ValueError("only ppo can be compiled; set 'compile' to false")
+        is_plain_ppo = self.algorithm == "ppo" and not self.compile and not self.network.features
+        if self.task.has_goals and not (is_plain_ppo and len(set(self.network.layers)) == 1):
+            raise ValueError(
+                "candidates are learned by ppo with a network of their own; leave 'algorithm', "
+                "'compile' and 'network.features' out, and give 'network.layers' one width"
+            )
         return self
 
     @property

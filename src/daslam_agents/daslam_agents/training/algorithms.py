@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from gymnasium import spaces
-from sb3_contrib import RecurrentPPO
+from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
@@ -13,6 +13,7 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from daslam_agents.plugins import NETWORKS
 from daslam_agents.recipes import Recipe
+from daslam_agents.training.candidate_policy import CandidatePolicy
 from daslam_agents.training.compiled_ppo import CompiledPPO
 from daslam_env.errors import InputError
 
@@ -46,7 +47,9 @@ def make_model(recipe: Recipe, env: VecEnv) -> BaseAlgorithm:
     if recipe.network.features:
         network["features_extractor_class"] = _RegisteredFeatures
         network["features_extractor_kwargs"] = {"name": recipe.network.features}
-    kind = "MlpLstmPolicy" if algorithm is RecurrentPPO else "MlpPolicy"
+    kind: Any = "MlpLstmPolicy" if algorithm is RecurrentPPO else "MlpPolicy"
+    if recipe.task.has_goals:
+        algorithm, kind = MaskablePPO, CandidatePolicy
     model: BaseAlgorithm = algorithm(
         kind, env, policy_kwargs=network, seed=recipe.seed, device=recipe.device, **options
     )

@@ -1,6 +1,6 @@
 """Scores a policy in training on the same unseen episodes each time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ _SEED = 2**32  # past any training seed
 
 
 class Score(NamedTuple):
-    mean_completeness: float  # over the episode's steps, so speed counts; it chooses the policy
+    mean_completeness: float  # over the episode's steps, so speed counts
     final_completeness: float
     share_at_95: float
     mean_return: float
@@ -32,20 +32,32 @@ class Evaluator:
             slam=recipe.slam,
             randomise=recipe.randomise,
             shield=True,
+            hints=recipe.task.has_goals,  # so that it fits the model; the actor does not read them
         )
 
     def score(self, policy: BasePolicy) -> Score:
-        self._episodes.seed(_SEED)
-        observations = self._episodes.reset()
+        episodes = self._episodes
+        episodes.seed(_SEED)
+        observations = episodes.reset()
         completeness, rewards, state = [], 0.0, None
+        has_stopped = np.zeros(episodes.count, bool)
         with torch.random.fork_rng([policy.device] if policy.device.type == "cuda" else []):
             torch.manual_seed(_SEED)
-            for _ in range(self._steps):
-                actions, state = policy.predict(observations, state, deterministic=self._is_greedy)
-                step = self._episodes.step(actions)
+            while len(completeness) < self._steps and not has_stopped.all():
+                mask = episodes.controls.mask()
+                masking: dict[str, Any] = {} if mask is None else {"action_masks": mask}
+                actions, state = policy.predict(
+                    observations, state, deterministic=self._is_greedy, **masking
+                )
+                step = episodes.step(np.where(has_stopped, 0, actions))  # 0 stops again
+                if episodes.task.has_goals:
+                    has_stopped |= actions == 0
                 observations = step.observations
                 completeness.append(step.completeness.mean())
                 rewards += step.rewards.mean()
         final = step.completeness
         mean, share = float(np.mean(completeness)), float(np.mean(final >= 0.95))
         return Score(mean, float(final.mean()), share, float(rewards))
+
+    def close(self) -> None:
+        self._episodes.fleet.close()

@@ -13,8 +13,10 @@ from stable_baselines3.common.policies import ActorCriticPolicy, BasePolicy
 from stable_baselines3.dqn.policies import DQNPolicy
 
 from daslam_agents.policy import METADATA_KEY, PolicyMetadata
+from daslam_agents.training.candidate_policy import CandidatePolicy
 from daslam_env.errors import InputError
 from daslam_env.files import atomic_write
+from daslam_env.tasks.hints import HINTS_WIDTH
 
 _OPSET = 18  # the onnxruntime of Humble's Python loads it
 
@@ -22,7 +24,8 @@ _OPSET = 18  # the onnxruntime of Humble's Python loads it
 def export_policy(policy: BasePolicy, metadata: PolicyMetadata, path: Path) -> None:
     actor = copy.deepcopy(_actor_of(policy)).cpu().eval()
     assert policy.observation_space.shape is not None
-    inputs, outputs = {"observation": torch.zeros(2, *policy.observation_space.shape)}, ["logits"]
+    width = policy.observation_space.shape[0] - HINTS_WIDTH * isinstance(policy, CandidatePolicy)
+    inputs, outputs = {"observation": torch.zeros(2, width)}, ["logits"]
     if isinstance(actor, _RecurrentActor):
         inputs["state_in"] = torch.zeros(2, 2, actor.lstm.hidden_size)
         outputs.append("state_out")
@@ -88,6 +91,6 @@ def _actor_of(policy: BasePolicy) -> torch.nn.Module:
         return torch.nn.Sequential(policy.q_net.features_extractor, policy.q_net.q_net)
     if isinstance(policy, RecurrentActorCriticPolicy):
         return _RecurrentActor(policy)
-    assert isinstance(policy, ActorCriticPolicy)
+    assert isinstance(policy, ActorCriticPolicy | CandidatePolicy)
     layers = (policy.pi_features_extractor, policy.mlp_extractor.policy_net, policy.action_net)
     return torch.nn.Sequential(*layers)

@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class Trainer:
             worlds=recipe.worlds,
             robot=robot,
             slam=recipe.slam,
-            hints=recipe.task.has_goals and not simulator,
+            hints=recipe.task.has_goals,
             **(simulator or {"randomise": recipe.randomise}),
         )
         self.model = make_model(recipe, self._env)
@@ -48,6 +49,7 @@ class Trainer:
 
     def close(self) -> None:
         self._env.close()
+        self._evaluator.close()
 
     def start_from(self, policy: Policy) -> None:
         task, theirs = self._recipe.task, policy.metadata.task
@@ -115,8 +117,12 @@ class Trainer:
             self._consider(Score(*figures), int(steps))
 
     def _consider(self, score: Score, steps: int) -> bool:
+        # Goals take unequal time, so the mean over their steps says nothing of speed.
+        merit = attrgetter("mean_return" if self._recipe.task.has_goals else "mean_completeness")
         is_kept = (
-            self._kept is None or score > self._kept[0] or self._recipe.evaluation.keep == "last"
+            self._kept is None
+            or merit(score) > merit(self._kept[0])
+            or self._recipe.evaluation.keep == "last"
         )
         if is_kept:
             self._kept = score, steps

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from geometry_msgs.msg import Twist
-from numpy.typing import NDArray
 from rclpy.client import Client
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -15,7 +14,6 @@ from std_srvs.srv import Empty
 
 from daslam_env.errors import InputError
 from daslam_env.fleets import Drive
-from daslam_env.tasks.controls import Commands, Map
 from daslam_env.robots import Robot, load_robot
 from daslam_env.ros.messages import to_twist
 from daslam_env.ros.node import start_ros
@@ -23,6 +21,7 @@ from daslam_env.ros.perception import Perception
 from daslam_env.ros.truth import Truth
 from daslam_env.scenario import Scenario
 from daslam_env.slam_settings import SlamSettings
+from daslam_env.tasks.controls import Commands, Map
 from daslam_env.tasks.rewards import Progress
 from daslam_env.worlds import load_world
 from daslam_native import STEP_SECONDS, Belief, Beliefs
@@ -92,8 +91,7 @@ class RosFleet:
             self._begin_episode()
 
     def step(self, commands: Commands) -> Drive:
-        if isinstance(commands, list):
-            raise InputError("a task with goals trains in the embedded simulator; use 'daslam train'")
+        assert not isinstance(commands, list)
         path, collisions, steps = self._truth.path, self._truth.collisions, self._steps
         self._is_unused = False
         self._velocity.publish(to_twist(*self._belief.robot.limited(*commands[0])))

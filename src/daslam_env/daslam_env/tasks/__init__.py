@@ -12,8 +12,8 @@ from daslam_env.errors import suggest
 from daslam_env.plugins import find_registered
 from daslam_env.settings import Settings
 from daslam_env.tasks import candidates  # noqa: F401  # it registers
-from daslam_env.tasks.controls import CandidateControls, Controls, VelocityControls
 from daslam_env.tasks.actions import ACTION_SETS, Actions, thesis
+from daslam_env.tasks.controls import CandidateControls, Controls, VelocityControls
 from daslam_env.tasks.observations import OBSERVATIONS, Percept
 from daslam_env.tasks.rewards import REWARDS, Transition
 from daslam_native import Beliefs
@@ -32,7 +32,9 @@ class Task(Settings):
     round_to_digits: int | None = Field(default=2, ge=0, le=9)
     # An action set's name, or its velocities, which are cut to the robot's limits. Or goals: among
     # all the candidates, or among those that do not close loops.
-    actions: Annotated[Actions, Field(min_length=2)] | Literal["candidates", "viewpoints"] = thesis()
+    actions: Annotated[Actions, Field(min_length=2)] | Literal["candidates", "viewpoints"] = (
+        thesis()
+    )
     # Each term's weight, or `weight` among its keyword arguments.
     # A square metre is 1% of known_share's nominal area.
     rewards: dict[str, float | dict[str, float]] = Field(

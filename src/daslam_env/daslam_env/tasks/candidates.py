@@ -27,6 +27,7 @@ _SIGNED = ("outside", "advantage")
 # A row has its score and its features, and then its distance from every row.
 ROW_FEATURES = 1 + len(CANDIDATE_FEATURES)
 TABLE_WIDTH = CANDIDATE_ROWS * (ROW_FEATURES + CANDIDATE_ROWS)
+_STOP_SCORE = -2.3
 SCORE_SPAN = 16  # a score of 0 is observed as 0.5
 
 
@@ -35,17 +36,14 @@ def squashed(values: Values, scale: tuple[float, float] | NDArray[np.float32]) -
     return np.asarray(np.arcsinh(values / unit) / np.arcsinh(most / unit), np.float32)
 
 
-def viewpoint_scores(features: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Of each row. Small views wait until no other is left, and stopping comes before them."""
+def viewpoint_scores(features: NDArray[np.float32]) -> Values:
+    """Of each row: gain against distance, in favour of the last choice."""
     column = dict(zip(CANDIDATE_FEATURES, np.moveaxis(features, -1, 0), strict=True))
-    gain = np.maximum(column["gain"], 1e-3)
-    score = P[0] * np.log(gain) - np.log(column["distance"] + P[1])
-    score += P[2] * np.exp(-column["from_last_goal"] / 1.5) - 3 * (gain < P[3])
-    for k, v in Q.items(): score += v * np.arcsinh(column[k])
-    return np.where(column["is_view"], score, np.where(column["is_stop"], -3.5, -8))
-
-P = [0.8, 1.4, 0.3, 1.7]
-Q = {}
+    cost = np.log(column["distance"] + 1.4)
+    view = 0.55 * np.log(np.maximum(column["gain"], 1e-3)) - cost
+    view += 0.3 * np.exp(-column["from_last_goal"] / 1.5)
+    loop = np.log(np.maximum(column["loop_drift"], 1e-3) / 0.2) - cost
+    return np.where(column["is_view"], view, np.where(column["is_loop"], loop, _STOP_SCORE))
 
 
 @observation
@@ -57,11 +55,15 @@ def candidates(percept: Percept) -> Values:
     found = [controls.candidates[i] for i in range(len(controls.features))]
     scores = viewpoint_scores(controls.features)[..., None] / SCORE_SPAN + 0.5
     between = squashed(np.stack([each.between for each in found]), _METRES)
-    table = np.concatenate([scores, _scaled(controls.features, CANDIDATE_FEATURES), between], axis=2)
+    table = np.concatenate(
+        [scores, _scaled(controls.features, CANDIDATE_FEATURES), between], axis=2
+    )
     situation = _scaled(np.stack([each.situation for each in found]), SITUATION_FEATURES)
     return np.concatenate([table.reshape(len(found), -1), situation], axis=1)
 
 
 def _scaled(features: NDArray[np.float32], names: tuple[str, ...]) -> Values:
-    values = squashed(features, np.array([_SCALES.get(name, _METRES) for name in names], np.float32).T)
+    values = squashed(
+        features, np.array([_SCALES.get(name, _METRES) for name in names], np.float32).T
+    )
     return np.where([name in _SIGNED for name in names], (values + 1) / 2, values)

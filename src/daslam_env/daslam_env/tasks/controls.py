@@ -9,7 +9,15 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from daslam_env.tasks.actions import Actions
-from daslam_native import CANDIDATE_FEATURES, CANDIDATE_ROWS, Beliefs, Candidates, Goal, GoalStatus, Surveyor
+from daslam_native import (
+    CANDIDATE_FEATURES,
+    CANDIDATE_ROWS,
+    Beliefs,
+    Candidates,
+    Goal,
+    GoalStatus,
+    Surveyor,
+)
 
 # A velocity for each robot; or a goal for each, where None is the decision to stop.
 Commands = NDArray[np.float64] | list[Goal | None]
@@ -30,7 +38,9 @@ class Controls(ABC):
     def restart(self, robot: int) -> None:
         self.previous_action[robot] = 0
 
-    def look(self, beliefs: Beliefs, last_goals: Sequence[GoalStatus | None], run: Map = map) -> None:  # noqa: B027
+    def look(
+        self, beliefs: Beliefs, last_goals: Sequence[GoalStatus | None], run: Map = map
+    ) -> None:
         """Comes before each observation. `run` may spread work over threads."""
 
     def mask(self) -> NDArray[np.bool_] | None:
@@ -72,7 +82,9 @@ class CandidateControls(Controls):
         self._surveyors[robot] = Surveyor(offers_loops=self._offers_loops)
         self._due.add(robot)
 
-    def look(self, beliefs: Beliefs, last_goals: Sequence[GoalStatus | None], run: Map = map) -> None:
+    def look(
+        self, beliefs: Beliefs, last_goals: Sequence[GoalStatus | None], run: Map = map
+    ) -> None:
         due = sorted(self._due)
         surveys = run(lambda i: self._surveyors[i].survey(beliefs[i], last_goals[i]), due)
         for i, found in zip(due, surveys, strict=True):

@@ -1,0 +1,45 @@
+format: 1
+description: Chooses among viewpoints, loop closures and stopping, for the shortest drive
+robot: burger
+worlds: ["flat:0-299", "house:0-39", "institute:0-35", "office:0-11"]
+randomise:
+  share: 0.2
+  noise: [0.5, 3]
+  drift: [0.5, 5]
+  latency_s: [0, 0.15]
+  people: [0, 1.5]
+  dropout: [0, 0.04]
+  dark_share: [0, 0.05]
+  slips: [0, 5]
+  lidar_ranges: [3.5, 3.5, 3.5, 3.5, 8, 3.5, 3.5, 3.5, 3.5, 3.5, 12]
+task:
+  observations: {candidates: {}}
+  round_to_digits: null
+  actions: candidates
+  # In tens of metres. Floor pays about what it costs, which keeps returns alike in all buildings.
+  rewards:
+    distance_to_95: -0.08
+    distance: -0.012
+    duration: -0.0015
+    swept_area: 0.03
+    last_area: 0.06
+  max_steps: 2000
+  enough_completeness: null
+steps: 1_000_000
+robots: 64
+network: {layers: [48]}
+ppo:
+  learning_rate: 1.0e-3
+  n_steps: 64
+  batch_size: 256
+  n_epochs: 2
+  gamma: 0.995
+  gae_lambda: 0.85
+  ent_coef: 0.003
+anneal_learning_rate: true
+action_selection: greedy
+evaluation:
+  worlds: ["flat:1000-1043", "institute:1000-1003"]
+  episodes: 96
+  max_steps: 1000
+  every_steps: 100_000
