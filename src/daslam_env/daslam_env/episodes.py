@@ -109,7 +109,8 @@ class Episodes:
         observations = self.task.observe(beliefs, controls)
         if not self._hints.size:
             return observations
-        assert isinstance(fleet, EmbeddedFleet) and isinstance(controls, CandidateControls)
+        assert isinstance(fleet, EmbeddedFleet)
+        assert isinstance(controls, CandidateControls)
         robots = list(moved)
         self._hints[robots] = hints_for(robots, fleet.batch, controls, fleet.map).clip(0, 1)
         return np.concatenate([observations, self._hints], axis=1)

@@ -1,6 +1,5 @@
 """Agents that choose among a task's actions."""
 
-
 from daslam_agents.agents.base import NOTHING_WORTH_A_VISIT, Agent, Decision, Done, Velocity, agent
 from daslam_agents.policy import Policy
 from daslam_env.tasks.actions import thesis

@@ -42,6 +42,7 @@ class Controls(ABC):
         self, beliefs: Beliefs, last_goals: Sequence[GoalStatus | None], run: Map = map
     ) -> None:
         """Comes before each observation. `run` may spread work over threads."""
+        return
 
     def mask(self) -> NDArray[np.bool_] | None:
         """True for the actions allowed; None if all are."""
@@ -67,7 +68,7 @@ class VelocityControls(Controls):
 
 
 class CandidateControls(Controls):
-    """An action is a row of the candidates: stopping, a viewpoint, or a place that closes a loop."""
+    """An action is a row of the candidates: stopping, a viewpoint, or a place to close a loop."""
 
     def __init__(self, robots: int, offers_loops: bool = True) -> None:
         super().__init__(robots, CANDIDATE_ROWS)
