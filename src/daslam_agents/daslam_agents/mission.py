@@ -42,7 +42,7 @@ class Mission:
         self._next_check = 0.0
         # When the map last grew: its area, the built-in map's, and the time.
         self._progress_area, self._progress_own_area, self._progress_time = -math.inf, 0.0, 0.0
-        self._behind_since = math.inf
+        self._behind_since, self._area_at_last_try = math.inf, -math.inf
         self._place, self._moved_at = (math.inf, math.inf), 0.0
 
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Velocity | Goal | Ending:
@@ -70,6 +70,12 @@ class Mission:
         if not isinstance(decision, Done):
             return decision
         belief.finish_redrawing()
+        # What blocked the way may have gone. A try that shows nothing new is the last.
+        if has_chosen_to_stop and belief.known_area > self._area_at_last_try + _PROGRESS:
+            self._area_at_last_try = belief.known_area
+            belief.forget_marks()
+            self._agent.try_again()
+            return self.decide(belief, None)
         is_complete = belief.estimated_completeness() >= COMPLETE
         has_stalled = bool(belief.frontiers()) and not (has_chosen_to_stop and is_complete)
         if has_stalled and self._agent.is_learned and self._settings.fallback:

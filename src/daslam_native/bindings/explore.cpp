@@ -50,6 +50,7 @@ void bind_explore(py::module_& module) {
       .def(py::init<bool>(), py::kw_only(), "offers_loops"_a = true)
       .def("survey", &Surveyor::survey, "belief"_a, "last_goal"_a, NoGil(),
            py::return_value_policy::copy)
+      .def("try_again", &Surveyor::try_again, "Offers again the places that were given up.")
       .def("choose", &Surveyor::choose, "row"_a, "None for stopping.");
 }
 

@@ -41,6 +41,8 @@ void bind_belief(py::module_& module) {
           "Uses another SLAM's grid, given the robot's present pose in it.")
       .def("adopt_pose", &Belief::adopt_pose, "pose"_a,
            "Corrects the present pose in an adopted map.")
+      .def("forget_marks", &Belief::forget_marks,
+           "Drops the obstacles that the navigator added where the robot was stuck.")
       .def("finish_redrawing", &Belief::finish_redrawing, NoGil(),
            "Completes the grid's correction after a loop closure.")
       .def_property_readonly("time", &Belief::time)

@@ -256,6 +256,10 @@ class Belief:
         """
         Completes the grid's correction after a loop closure.
         """
+    def forget_marks(self) -> None:
+        """
+        Drops the obstacles that the navigator added where the robot was stuck.
+        """
     def frontiers(self) -> list[numpy.typing.NDArray[numpy.float64]]:
         """
         The frontiers that the robot can reach, each an (n, 2) array of places where it fits.
@@ -463,6 +467,10 @@ class Surveyor:
         None for stopping.
         """
     def survey(self, belief: Belief, last_goal: GoalStatus | None) -> Candidates: ...
+    def try_again(self) -> None:
+        """
+        Offers again the places that were given up.
+        """
 
 class World:
     """

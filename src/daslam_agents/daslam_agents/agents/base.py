@@ -37,6 +37,10 @@ class Agent(ABC):
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Decision:
         """`last_goal` says how the previous decision ended, if that was a goal."""
 
+    def try_again(self) -> None:
+        """Forget the goals that have failed. It is called when `decide` has said `Done`."""
+        return
+
 
 AgentClass = TypeVar("AgentClass", bound=type[Agent])
 

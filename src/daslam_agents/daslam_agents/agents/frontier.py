@@ -39,6 +39,9 @@ class FrontierAgent(Agent):
         self._goal = path[-1]
         return Goal(*self._goal, max_distance=self._leg(belief, path), is_frontier=True)
 
+    def try_again(self) -> None:
+        self._given_up.clear()
+
     def _choose_path(self, belief: Belief) -> Points | None:
         frontiers = belief.frontiers()
         wide_cells = _WIDE / belief.grid.resolution

@@ -34,3 +34,6 @@ class PolicyAgent(Agent):
         if isinstance(commands, list):
             return commands[0] or Done(NOTHING_WORTH_A_VISIT)
         return Velocity(*commands[0])
+
+    def try_again(self) -> None:
+        self._controls.try_again(0)

@@ -27,3 +27,6 @@ class ViewpointAgent(Agent):
         scores -= 10 * (controls.features[..., _GAIN] < _SMALL_GAIN)
         scores[:, 0] += 5
         return controls.commands(scores.argmax(axis=1))[0] or Done(NOTHING_WORTH_A_VISIT)
+
+    def try_again(self) -> None:
+        self._controls.try_again(0)

@@ -44,6 +44,10 @@ class Controls(ABC):
         """Comes before each observation. `run` may spread work over threads."""
         return
 
+    def try_again(self, robot: int) -> None:
+        """Forgets the goals that have failed."""
+        return
+
     def mask(self) -> NDArray[np.bool_] | None:
         """True for the actions allowed; None if all are."""
         return None
@@ -91,6 +95,10 @@ class CandidateControls(Controls):
         for i, found in zip(due, surveys, strict=True):
             self.candidates[i], self.features[i] = found, found.features
         self._due.clear()
+
+    def try_again(self, robot: int) -> None:
+        self._surveyors[robot].try_again()
+        self._due.add(robot)
 
     def mask(self) -> NDArray[np.bool_]:
         return np.asarray(self.features[:, :, _KINDS].any(axis=2))

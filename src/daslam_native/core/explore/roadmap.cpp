@@ -47,6 +47,8 @@ Roadmap::Roadmap(const Terrain& terrain, const Point& robot)
 }
 
 void Roadmap::add_nodes(const BitGrid& passable) {
+  first_node_.reserve(frame_.size() / (kTile * kTile) + 1);
+  nodes_.reserve(first_node_.capacity() / 4);
   box_.for_each([&](Cell tile) {
     first_node_.push_back(static_cast<int>(nodes_.size()));
     for (TileBits left = passable.tile(tile); left;) {

@@ -16,6 +16,8 @@ class Surveyor {
   const Candidates& survey(Belief& belief, std::optional<GoalStatus> last_goal);
   // From the last survey. Nothing for stopping.
   std::optional<Goal> choose(int row);
+  // Offers again the places that could not be reached or seen from.
+  void try_again() { memory_.given_up.clear(), memory_.last_goal.reset(); }
 
  private:
   bool offers_loops_;

@@ -1,7 +1,9 @@
 // A set of cells, stored as one 64-bit word per 8 x 8 tile so that whole tiles are handled at once.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "grid/grid.hpp"
@@ -16,6 +18,29 @@ inline constexpr TileBits kFirstColumn = 0x0101010101010101, kLastColumn = kFirs
 inline Cell tile_of(Cell cell) { return {cell.x >> 3, cell.y >> 3}; }
 inline TileBits bit_of(Cell cell) { return TileBits{1} << ((cell.y & 7) * kTile + (cell.x & 7)); }
 inline int count_bits(TileBits bits) { return __builtin_popcountll(bits); }
+
+// A tile with a byte of 0 or 1 for each cell, for vector loops.
+using TileBytes = std::array<std::uint8_t, kTile * kTile>;
+
+inline TileBits to_bits(const TileBytes& bytes) {
+  TileBits bits = 0;
+  for (int row = 0; row < kTile; ++row) {
+    std::uint64_t eight;
+    std::memcpy(&eight, &bytes[row * kTile], sizeof eight);
+    bits |= (eight * 0x0102040810204080 >> 56) << (row * kTile);
+  }
+  return bits;
+}
+
+inline TileBytes to_bytes(TileBits bits) {
+  TileBytes bytes;
+  for (int row = 0; row < kTile; ++row) {
+    const std::uint64_t spread = (bits >> (row * kTile) & 0xff) * kFirstColumn & 0x8040201008040201;
+    const std::uint64_t eight = (spread + 0x7f7f7f7f7f7f7f7f) >> 7 & kFirstColumn;
+    std::memcpy(&bytes[row * kTile], &eight, sizeof eight);
+  }
+  return bytes;
+}
 
 inline TileBits beside_within_tile(TileBits bits) {
   return (bits & ~kLastColumn) << 1 | (bits & ~kFirstColumn) >> 1 | bits << 8 | bits >> 8;

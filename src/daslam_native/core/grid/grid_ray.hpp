@@ -27,10 +27,12 @@ class GridRay {
   // Moves on while the cells pass `test`. Returns false if it got as far as `range` metres.
   template <typename Test>
   bool pass(Test test, double range) {
-    const int last = static_cast<int>(std::ceil(range / step_length_));
-    for (; steps_ < last; ++steps_, x_ += dx_, y_ += dy_)
-      if (!test(value())) return true;
-    return false;
+    const int last = static_cast<int>(static_cast<float>(range) / step_length_ + 0.9999f);
+    // On a copy, which no cell can alias, so that it stays in registers.
+    GridRay ray = *this;
+    for (; ray.steps_ < last && test(ray.value()); ++ray.steps_) ray.x_ += dx_, ray.y_ += dy_;
+    *this = ray;
+    return steps_ < last;
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "common/vectorize.hpp"
 #include "grid/scan_fan.hpp"
 
 namespace daslam {
@@ -9,9 +10,29 @@ namespace {
 
 // A hit outweighs three misses: a table leg fills only part of its cell, and must stay on the map.
 constexpr int kMissesPerHit = 3;
-// Occupancy by log-odds in units of one miss, ln(1/3), from -5 to 5.
-constexpr std::int8_t kValueByLogOdds[] = {0, 1, 4, 10, 25, 50, 75, 90, 96, 99, 100};
+// Occupancy by log-odds in units of one miss, ln(1/3), from -5 to 5; and then without evidence.
+constexpr std::int8_t kValueByGrade[] = {0, 1, 4, 10, 25, 50, 75, 90, 96, 99, 100, kUnknown};
 constexpr double kBridgedGap = 0.15;  // m; hits of neighbouring beams this close are one surface
+
+inline int grade_of(int hits, int misses) {
+  return hits | misses ? std::min(std::max(kMissesPerHit * hits - misses, -5), 5) + 5 : 11;
+}
+
+// Adds `sign` to a tile's counts, and returns the cells whose grade that changes.
+DASLAM_VECTORIZED TileBits count_in(std::uint16_t* __restrict hit_counts,
+                                    std::uint16_t* __restrict miss_counts, TileBits hits,
+                                    TileBits misses, int sign) {
+  TileBytes is_hit = to_bytes(hits), is_miss = to_bytes(misses), moved;
+  for (int i = 0; i < kTile * kTile; ++i) {
+    const int hit = hit_counts[i], miss = miss_counts[i];
+    const int new_hit = std::min(std::max(hit + sign * is_hit[i], 0), 0xffff);
+    const int new_miss = std::min(std::max(miss + sign * is_miss[i], 0), 0xffff);
+    moved[i] = grade_of(hit, miss) != grade_of(new_hit, new_miss);
+    hit_counts[i] = static_cast<std::uint16_t>(new_hit);
+    miss_counts[i] = static_cast<std::uint16_t>(new_miss);
+  }
+  return to_bits(moved);
+}
 
 BitGrid hit_cells(const Scan& scan, const Pose& sensor, double resolution, const TileBox& box) {
   BitGrid hits(box);
@@ -65,17 +86,15 @@ void OccupancyMap::apply(const Scan& scan, const Pose& robot, int sign) {
 void OccupancyMap::add_to_tile(Cell tile, TileBits hits, TileBits misses, int sign) {
   const int index = box_.index(tile), width = frame_.width;
   const Cell in_view{tile.x - box_.low.x, tile.y - box_.low.y};
-  Evidence* evidence = &evidence_[static_cast<std::size_t>(index) * kTile * kTile];
+  Evidence& evidence = evidence_[index];
   std::int8_t* cells = cells_->data() + frame_.index({in_view.x * kTile, in_view.y * kTile});
   bool changed = false;
-  for_each_cell({0, 0}, hits | misses, [&](Cell cell) {
-    Evidence& seen = evidence[cell.y * kTile + cell.x];
-    std::uint16_t& count = hits & bit_of(cell) ? seen.hits : seen.misses;
-    count = static_cast<std::uint16_t>(std::clamp(count + sign, 0, 0xffff));
-    const int log_odds = std::clamp(kMissesPerHit * seen.hits - seen.misses, -5, 5);
-    const std::int8_t value = seen.hits || seen.misses ? kValueByLogOdds[log_odds + 5] : kUnknown;
+  const TileBits moved = count_in(evidence.hits, evidence.misses, hits, misses, sign);
+  for_each_cell({0, 0}, moved, [&](Cell cell) {
+    const int i = cell.y * kTile + cell.x;
+    const int grade = grade_of(evidence.hits[i], evidence.misses[i]);
+    const std::int8_t value = kValueByGrade[grade];
     std::int8_t& stored = cells[cell.y * width + cell.x];
-    if (value == stored) return;
     changed |= is_free(value) != is_free(stored) || is_occupied(value) != is_occupied(stored);
     histogram_.add(stored, -1);
     histogram_.add(stored = value, 1);
@@ -101,12 +120,9 @@ void OccupancyMap::grow_to_hold(const TileBox& needed) {
 
   const GridFrame frame{box.columns() * kTile, box.rows() * kTile, frame_.resolution,
                         Point(box.low.x, box.low.y) * kTile * frame_.resolution};
-  std::vector<Evidence> evidence(frame.size());
+  std::vector<Evidence> evidence(frame.size() / (kTile * kTile));
   auto cells = std::make_shared<std::vector<std::int8_t>>(frame.size(), kUnknown);
-  box_.for_each([&](Cell tile) {
-    constexpr std::size_t kCells = kTile * kTile;
-    std::copy_n(&evidence_[box_.index(tile) * kCells], kCells, &evidence[box.index(tile) * kCells]);
-  });
+  box_.for_each([&](Cell tile) { evidence[box.index(tile)] = evidence_[box_.index(tile)]; });
   const Cell shift{(box_.low.x - box.low.x) * kTile, (box_.low.y - box.low.y) * kTile};
   for (int y = 0; y < frame_.height; ++y)
     std::copy_n(&(*cells_)[frame_.index({0, y})], frame_.width,

@@ -36,9 +36,9 @@ class OccupancyMap {
   TileBox box_{{0, 0}, {-1, -1}};
   GridFrame frame_;
   struct Evidence {
-    std::uint16_t hits = 0, misses = 0;
+    std::uint16_t hits[kTile * kTile] = {}, misses[kTile * kTile] = {};
   };
-  std::vector<Evidence> evidence_;  // tile after tile
+  std::vector<Evidence> evidence_;  // by tile
   std::shared_ptr<std::vector<std::int8_t>> cells_;
   CellHistogram histogram_;
   std::vector<bool> is_changed_;

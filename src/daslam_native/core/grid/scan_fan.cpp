@@ -1,7 +1,5 @@
 #include "grid/scan_fan.hpp"
 
-#include <cstring>
-
 #include "common/vectorize.hpp"
 
 namespace daslam {
@@ -45,20 +43,14 @@ DASLAM_VECTORIZED TileBits test_cells(float x, float y, float first_beam_turns,
     fraction[i] = position - static_cast<float>(beam[i]);
   }
   for (int i = 0; i < kCells; ++i) before[i] = reach[beam[i]], after[i] = reach[beam[i] + 1];
-  std::uint8_t clear[kCells];
+  TileBytes clear;
   for (int i = 0; i < kCells; ++i) {
     const float f = fraction[i], a = before[i], b = after[i];
     const bool on_beam = std::min(f, 1 - f) * distance[i] < half_width_in_beams;
     const float nearest = f < 0.5f ? a : b, shorter = a < b ? a : b;
     clear[i] = distance[i] < (on_beam ? nearest : shorter);
   }
-  TileBits bits = 0;
-  for (int row = 0; row < kTile; ++row) {
-    std::uint64_t bytes;
-    std::memcpy(&bytes, clear + row * kTile, sizeof bytes);
-    bits |= (bytes * 0x0102040810204080 >> 56) << (row * kTile);  // eight 0/1 bytes to eight bits
-  }
-  return bits;
+  return to_bits(clear);
 }
 
 }  // namespace

@@ -60,14 +60,14 @@ void Terrain::reshape(const GridFrame& grid_frame) {
 void Terrain::read_tile(const GridView& grid, Cell grid_tile) {
   const Cell first{grid_tile.x * kTile, grid_tile.y * kTile};
   const int columns = std::min(kTile, grid.frame.width - first.x);
-  TileBits free = 0, occupied = 0;
-  for (int y = 0; y < std::min(kTile, grid.frame.height - first.y); ++y) {
-    const std::int8_t* row = grid.cells + grid.frame.index(first + Cell{0, y});
-    for (int x = 0; x < columns; ++x) {
-      free |= TileBits{is_free(row[x])} << (y * kTile + x);
-      occupied |= TileBits{is_occupied(row[x])} << (y * kTile + x);
-    }
-  }
+  std::int8_t values[kTile * kTile];
+  std::fill_n(values, kTile * kTile, kUnknown);
+  for (int y = 0; y < std::min(kTile, grid.frame.height - first.y); ++y)
+    std::copy_n(grid.cells + grid.frame.index(first + Cell{0, y}), columns, values + y * kTile);
+  TileBytes are_free, are_occupied;
+  for (int i = 0; i < kTile * kTile; ++i)
+    are_free[i] = is_free(values[i]), are_occupied[i] = is_occupied(values[i]);
+  const TileBits free = to_bits(are_free), occupied = to_bits(are_occupied);
   const Cell tile = grid_tile + Cell{padding_, padding_};
   if (occupied != occupied_[tile]) invalidate(tile, reach_);
   if (free != free_[tile]) invalidate(tile, 0);
@@ -138,12 +138,10 @@ void Terrain::refresh_tile(Cell tile) {
   });
   const std::uint8_t needed = in_clearance_steps(needed_clearance_);
   const std::uint8_t needed_on_trail = in_clearance_steps(needed_clearance_ - frame_.resolution);
-  TileBits roomy = 0, tight = 0;
-  for (int i = 0; i < kTile * kTile; ++i) {
-    roomy |= TileBits{least[i] >= needed} << i;
-    tight |= TileBits{least[i] >= needed_on_trail} << i;
-  }
-  passable_[tile] = free_[tile] & (roomy | (tight & trail_[tile]));
+  TileBytes roomy, tight;
+  for (int i = 0; i < kTile * kTile; ++i)
+    roomy[i] = least[i] >= needed, tight[i] = least[i] >= needed_on_trail;
+  passable_[tile] = free_[tile] & (to_bits(roomy) | (to_bits(tight) & trail_[tile]));
   for (int row = 0; row < kTile; ++row)
     std::memcpy(&clearance_[frame_.index(first + Cell{0, row})], least + row * kTile, kTile);
 }

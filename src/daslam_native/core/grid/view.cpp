@@ -46,6 +46,8 @@ View view_from(const GridView& grid, const Terrain& terrain, const Point& place,
     return share * (to * to - from * from);
   };
   std::array<float, kMostRays> gains{}, focus_distances{};
+  const Point start = terrain.frame().in_cells(place);
+  const double cells_per_metre = 1 / terrain.frame().resolution;
   view.nearest_wall = static_cast<float>(range);
   for (int i = 0; i < rays; ++i) {
     const Point& direction = kDirections[i * stride];
@@ -56,7 +58,8 @@ View view_from(const GridView& grid, const Terrain& terrain, const Point& place,
       const float from = ray.distance();
       view.free_area += sector(floor_from, from);
       if (!goes_on) break;
-      const Cell edge = terrain.frame().cell_at(place + (from - ray.step_length()) * direction);
+      const Point at = start + (from - ray.step_length()) * cells_per_metre * direction;
+      const Cell edge{static_cast<int>(at.x()), static_cast<int>(at.y())};
       if (is_occupied(ray.value()) ||
           terrain.clearance(edge) * Terrain::kClearanceStep < kLeastOpening) {
         view.wall_share += 1.0f / static_cast<float>(rays);
@@ -69,13 +72,15 @@ View view_from(const GridView& grid, const Terrain& terrain, const Point& place,
       view.shallow_gain += sector(from, std::min(to, from + 0.5f));
       view.middle_gain += sector(from, std::min(to, from + 1.5f));
       if (goes_on) view.enclosed_gain += area;
+      view.glimpses.reserve(rays);
       view.glimpses.push_back({tile_of(edge), area});
       if (area > gains[i])
         gains[i] = area, focus_distances[i] = std::min((from + to) / 2, from + 1);
       goes_on = goes_on && is_free(ray.value());
     }
   }
-  if (view.gain > 0) view.frontier_distance /= view.gain;
+  if (view.gain == 0) return view;
+  view.frontier_distance /= view.gain;
   const int richest = richest_ray(gains, rays);
   view.focus = place + focus_distances[richest] * kDirections[richest * stride];
   return view;

@@ -105,4 +105,14 @@ const std::vector<Frontier>& Belief::frontiers() {
   return frontiers_;
 }
 
+double Belief::estimated_completeness() {
+  const Terrain& ground = terrain();
+  BitGrid once_reachable = ground.reachable(pose().position());
+  for (const Point& place : trail_)
+    if (const Cell cell = ground.frame().cell_at(place); ground.passable().has(cell))
+      once_reachable.add(cell);
+  once_reachable.flood(ground.passable());
+  return estimate_completeness(ground, find_frontiers(ground, once_reachable, kLeastPocket));
+}
+
 }  // namespace daslam

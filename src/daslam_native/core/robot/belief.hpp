@@ -26,6 +26,7 @@ class Belief {
   void adopt_pose(const Pose& pose);
   // Adds what the live scan shows close by to the terrain for a while, where the map missed it.
   void mark_near_obstacles();
+  void forget_marks() { marks_expire_ = -1; }
   void finish_redrawing() { slam_.finish_redrawing(); }
 
   const RobotModel& robot() const { return robot_; }
@@ -71,7 +72,9 @@ class Belief {
   }
   // Those that the robot can reach.
   const std::vector<Frontier>& frontiers();
-  double estimated_completeness() { return estimate_completeness(terrain(), frontiers()); }
+  // It also counts the frontiers of places where the robot has been: one that is shut in, by a door
+  // or by a fault in its map, has not finished.
+  double estimated_completeness();
 
  private:
   struct OutsideMap {
