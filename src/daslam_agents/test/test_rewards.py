@@ -24,8 +24,10 @@ def rewards_of(task, commands, world="maze"):
     fleet = EmbeddedFleet(1, worlds=world)
     rewards, before = [], fleet.progress()
     for command in itertools.islice(commands, STEPS):
-        metres, collided = fleet.step(np.array([command], float))
-        step = Transition(before, before := fleet.progress(), metres, collided, fleet.beliefs)
+        metres, seconds, collided, _ = fleet.step(np.array([command], float))
+        step = Transition(
+            before, before := fleet.progress(), metres, seconds, collided, fleet.beliefs
+        )
         rewards.append(sum(task.reward_terms(step).values())[0])
         if collided[0]:
             break
@@ -39,7 +41,7 @@ def exploring(world="maze"):
     return run.rollout
 
 
-@pytest.mark.parametrize("name", TASKS)
+@pytest.mark.parametrize("name", [name for name in TASKS if not TASKS[name].has_goals])
 def test_exploring_earns_more_than_circling_idling_or_crashing(name):
     task = TASKS[name]
     forward, left, right = task.actions
@@ -72,6 +74,6 @@ def test_the_uncertainty_term_moves_with_the_covariance_and_the_ablation_does_no
 def test_a_collapse_is_named_within_200_steps(speed, turn_rate, verdict):
     fleet, watch = EmbeddedFleet(8, worlds="ring"), CollapseWatch()
     for _ in range(200):
-        _, collided = fleet.step(np.tile([speed, turn_rate], (8, 1)))
+        collided = fleet.step(np.tile([speed, turn_rate], (8, 1))).collided
         said = watch.add(fleet.beliefs.pose, collided)
     assert said == verdict

@@ -11,9 +11,9 @@ from daslam_env.errors import InputError
 from daslam_env.fleets import EmbeddedFleet, Fleet
 from daslam_env.tasks import THESIS_TASKS, Task
 from daslam_env.tasks.controls import CandidateControls
-from daslam_env.tasks.hints import HINTS_WIDTH, hints_for
+from daslam_env.tasks.hints import hints_for
 from daslam_env.tasks.rewards import Transition
-from daslam_native import GoalStatus
+from daslam_native import CANDIDATE_ROWS, GoalStatus
 
 
 class Step(NamedTuple):
@@ -51,14 +51,14 @@ class Episodes:
 
             self.fleet = RosFleet(count, **options)
         elif sim == "embedded":
-            self.fleet = EmbeddedFleet(count, **options)
+            self.fleet = EmbeddedFleet(count, teach=self.task.has_goals, **options)
         else:
             raise ValueError(f"sim is 'embedded' or 'ros', not {sim!r}")
         self._rngs = [np.random.default_rng() for _ in range(count)]
         self._steps = np.zeros(count, np.int64)
         self.controls = self.task.controls(count)
         self._last_goals: list[GoalStatus | None] = [None] * count
-        self._hints = np.zeros((count, HINTS_WIDTH if hints else 0), np.float32)
+        self._regrets = np.zeros((count, CANDIDATE_ROWS)) if hints else None
         self._progress = self.fleet.progress()
         self.action_space = self.controls.space
         self.observation_space = spaces.Box(0, 1, self._observe(range(count)).shape[1:], np.float32)
@@ -107,10 +107,10 @@ class Episodes:
         beliefs, fleet, controls = self.fleet.beliefs, self.fleet, self.controls
         controls.look(beliefs, self._last_goals, fleet.map)
         observations = self.task.observe(beliefs, controls)
-        if not self._hints.size:
+        if self._regrets is None:
             return observations
         assert isinstance(fleet, EmbeddedFleet)
         assert isinstance(controls, CandidateControls)
-        robots = list(moved)
-        self._hints[robots] = hints_for(robots, fleet.batch, controls, fleet.map).clip(0, 1)
-        return np.concatenate([observations, self._hints], axis=1)
+        for i in moved:
+            self._regrets[i] = fleet.regrets(i, controls.candidates[i])
+        return np.concatenate([observations, hints_for(self._regrets, self._progress)], axis=1)

@@ -18,7 +18,7 @@ from daslam_env.slam_settings import SlamSettings
 from daslam_env.tasks.controls import Commands, Map
 from daslam_env.tasks.rewards import Progress
 from daslam_env.worlds import expand_worlds, load_world
-from daslam_native import Batch, Beliefs, GoalStatus
+from daslam_native import Batch, Beliefs, Candidates, GoalStatus, Teacher
 
 MAX_ROBOTS = 4096
 
@@ -53,7 +53,10 @@ def available_cores() -> int:
 
 
 class EmbeddedFleet:
-    """On the native batch. Each episode draws one of the worlds, and a start in it."""
+    """On the native batch. Each episode draws one of the worlds, and a start in it.
+
+    With `teach`, a teacher follows each robot.
+    """
 
     def __init__(
         self,
@@ -65,6 +68,7 @@ class EmbeddedFleet:
         randomise: Randomisation | None = None,
         shield: bool = False,
         threads: int | None = None,
+        teach: bool = False,
     ) -> None:
         if not 1 <= count <= MAX_ROBOTS:
             raise InputError(f"a batch of {count} is out of range; use 1 to {MAX_ROBOTS} robots")
@@ -80,6 +84,11 @@ class EmbeddedFleet:
         self._scenarios = list(
             self._pool.map(lambda name, robot: Scenario(load_world(name), robot), names, profiles)
         )
+        if teach:
+            list(self._pool.map(lambda scenario: scenario.atlas, self._scenarios))
+        self._teachers = [Teacher(self._scenarios[0].atlas, 0) for _ in range(count * teach)]
+        self._work_left = np.zeros(count)
+        self._have_moved: set[int] = set()
         self.batch = Batch([self._scenarios[0].rollout(0, slam) for _ in range(count)], threads)
 
     @property
@@ -88,19 +97,35 @@ class EmbeddedFleet:
 
     def progress(self) -> Progress:
         batch, beliefs = self.batch, self.beliefs
+        if self._teachers:
+            moved, self._have_moved = sorted(self._have_moved), set()
+            self._work_left[moved] = list(
+                self.map(lambda i: self._teachers[i].follow(batch[i]), moved)
+            )
         return Progress(
-            beliefs.known_area, batch.swept_area, batch.completeness, beliefs.d_optimality
+            beliefs.known_area,
+            batch.swept_area,
+            batch.completeness,
+            beliefs.d_optimality,
+            self._work_left.copy(),
         )
+
+    def regrets(self, robot: int, candidates: Candidates) -> NDArray[np.float64]:
+        return self._teachers[robot].regrets(self.batch[robot], candidates)
 
     def restart(self, robot: int, rng: np.random.Generator) -> None:
         scenario = self._scenarios[rng.integers(len(self._scenarios))]
         seed = int(rng.integers(2**63))
         start, conditions = scenario.random_start(rng), self._randomise.draw(rng)
         self.batch[robot] = scenario.rollout(seed, self._slam, start, conditions=conditions)
+        if self._teachers:
+            self._teachers[robot] = Teacher(scenario.atlas, seed)
+            self._have_moved.add(robot)
 
     def step(self, commands: Commands) -> Drive:
         if isinstance(commands, list):
             spent = self.batch.step_goals(commands)
+            self._have_moved.update(np.flatnonzero(spent.seconds).tolist())
             return Drive(spent.metres, spent.seconds, spent.collided, spent.status)
         spent = self.batch.step_velocities(commands, shield=self._shield)
         return Drive(spent.metres, spent.seconds, spent.collided, [None] * self.count)

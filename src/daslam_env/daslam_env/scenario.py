@@ -34,6 +34,10 @@ class Scenario:
         """Seconds that a run may take."""
         return 300 + 10 * self.arena.observable_area
 
+    @cached_property
+    def atlas(self) -> native.Atlas:
+        return native.Atlas(self.arena, self.start[:2])
+
     def simulator(self, seed: int) -> native.Simulator:
         return native.Simulator(
             self.arena, self.robot.native_sensors(Conditions()), self.start, seed

@@ -32,7 +32,9 @@ def test_stable_baselines3s_checker_passes(name):
 def test_the_thesis_observation_at_a_known_pose():
     robot = override(load_robot("thesis"), ["lidar.sigma=0"])
     belief = Scenario(load_world("ring"), robot, (1, 0.5, 0)).rollout(0).belief
-    observation = Task().observe(Beliefs([belief]), np.array([2]))[0]
+    controls = Task().controls(1)
+    controls.commands(np.array([2]))
+    observation = Task().observe(Beliefs([belief]), controls)[0]
     ahead, left, right, front_right = 1, 1, 0.5 / 3.5, 0.707 / 3.5
     assert observation[[0, 2, 3, 4]] == pytest.approx([ahead, left, right, front_right], abs=0.011)
     assert observation[5:] == pytest.approx([1, belief.known_area / 100], abs=0.006)

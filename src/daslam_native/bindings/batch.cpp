@@ -101,14 +101,6 @@ auto per_sample(double Rollout::Sample::* field) {
   };
 }
 
-Output<double> unseen_from(const Rollout& rollout, const Input<double>& places) {
-  const std::vector<Point> points = to_points(places);
-  const Pose to_world = rollout.simulator().pose() * rollout.belief()->pose().inverse();
-  return column(points, [&](const Point& at) {
-    return rollout.simulator().coverage().unseen_from(to_world * Pose{at.x(), at.y(), 0});
-  });
-}
-
 void bind_rollout(py::module_& module) {
   using Sample = Rollout::Sample;
   py::class_<Spent>(module, "Spent", "What one decision cost, and how it ended.")
@@ -136,8 +128,6 @@ void bind_rollout(py::module_& module) {
           "linear"_a, "angular"_a, py::kw_only(), "shield"_a = true, NoGil())
       .def("step_goal", &Rollout::step_goal, "goal"_a, py::kw_only(), "max_seconds"_a = 600.0,
            NoGil())
-      .def("unseen_from", &unseen_from, "places"_a,
-           "Square metres of true floor that a look from each place on the robot's map would add.")
       .def_property_readonly("belief", &Rollout::belief)
       .def_property_readonly("simulator", &Rollout::simulator)
       .def_property_readonly("collisions", &Rollout::collisions)

@@ -1,5 +1,7 @@
+#include "batch/rollout.hpp"
 #include "convert.hpp"
 #include "explore/surveyor.hpp"
+#include "teacher/teacher.hpp"
 
 namespace daslam::bindings {
 namespace {
@@ -11,6 +13,36 @@ const std::vector<std::string> kSituationNames{DASLAM_SITUATION_FEATURES(DASLAM_
 
 Output<float> copied(const void* floats, std::vector<py::ssize_t> shape) {
   return Output<float>(std::move(shape), static_cast<const float*>(floats));
+}
+
+Output<double> regrets(const Teacher& teacher, const Rollout& rollout, const Candidates& found) {
+  const Pose to_world = rollout.simulator().pose() * rollout.belief()->pose().inverse();
+  const double now = teacher.length_from(rollout.simulator().pose().position());
+  return column(found.legs, [&](const Candidates::Leg& leg) {
+    return leg.length > 0 ? 1 + (teacher.length_from(to_world * leg.end) - now) / leg.length : 0;
+  });
+}
+
+void bind_teacher(py::module_& module) {
+  py::class_<Atlas, std::shared_ptr<Atlas>>(module, "Atlas", "What a Teacher knows of an arena.")
+      .def(py::init([](const std::shared_ptr<Arena>& arena, const Pair& start) {
+             require_sane({start.first, start.second, 0});
+             return without_gil([&] { return std::make_shared<Atlas>(arena, to_point(start)); });
+           }),
+           "arena"_a.none(false), "start"_a);
+
+  py::class_<Teacher>(module, "Teacher", "A planner that knows the floor plan, for training.")
+      .def(py::init<std::shared_ptr<Atlas>, std::uint64_t>(), "atlas"_a.none(false), "seed"_a)
+      .def(
+          "follow",
+          [](Teacher& teacher, const Rollout& rollout) {
+            teacher.follow(rollout.simulator().coverage(), rollout.simulator().pose().position());
+            return teacher.work_left();
+          },
+          "rollout"_a, NoGil(),
+          "Plans anew. Returns the metres left to drive, with a price on what they leave unseen.")
+      .def("regrets", &regrets, "rollout"_a, "candidates"_a,
+           "For each candidate, the metres that its first leg wastes per metre: 0 to about 2.");
 }
 
 }  // namespace
@@ -52,6 +84,7 @@ void bind_explore(py::module_& module) {
            py::return_value_policy::copy)
       .def("try_again", &Surveyor::try_again, "Offers again the places that were given up.")
       .def("choose", &Surveyor::choose, "row"_a, "None for stopping.");
+  bind_teacher(module);
 }
 
 }  // namespace daslam::bindings

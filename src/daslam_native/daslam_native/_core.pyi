@@ -18,6 +18,7 @@ __all__: list[str] = [
     "STEP_SECONDS",
     "AnchoredPose",
     "Arena",
+    "Atlas",
     "Batch",
     "BatchSpent",
     "Belief",
@@ -39,6 +40,7 @@ __all__: list[str] = [
     "SlamConfig",
     "Spent",
     "Surveyor",
+    "Teacher",
     "World",
     "d_optimality",
     "estimated_completeness",
@@ -472,6 +474,32 @@ class Surveyor:
         Offers again the places that were given up.
         """
 
+class Atlas:
+    """
+    What a Teacher knows of an arena.
+    """
+    def __init__(
+        self,
+        arena: ...,
+        start: tuple[
+            typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex
+        ],
+    ) -> None: ...
+
+class Teacher:
+    """
+    A planner that knows the floor plan, for training.
+    """
+    def __init__(self, atlas: Atlas, seed: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def follow(self, rollout: ...) -> float:
+        """
+        Plans anew. Returns the metres left to drive, with a price on what they leave unseen.
+        """
+    def regrets(self, rollout: ..., candidates: Candidates) -> numpy.typing.NDArray[numpy.float64]:
+        """
+        For each candidate, the metres that its first leg wastes per metre: 0 to about 2.
+        """
+
 class World:
     """
     A true floor plan. All but its free cells are solid.
@@ -664,12 +692,6 @@ class Rollout:
         *,
         shield: bool = True,
     ) -> Spent: ...
-    def unseen_from(
-        self, places: typing.Annotated[numpy.typing.ArrayLike, numpy.float64]
-    ) -> numpy.typing.NDArray[numpy.float64]:
-        """
-        Square metres of true floor that a look from each place on the robot's map would add.
-        """
     @property
     def belief(self) -> Belief: ...
     @property

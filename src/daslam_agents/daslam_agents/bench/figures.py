@@ -1,5 +1,6 @@
 """A bench's figures: what each run enters with, and their means with bootstrap intervals."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -68,6 +69,14 @@ def figure_of(record: Record, key: str) -> float | None:
 
 def estimate(records: Iterable[Record], key: str) -> Estimate | None:
     return bootstrap([each for record in records if (each := figure_of(record, key)) is not None])
+
+
+def paired_ratio(records: Iterable[Record], others: Iterable[Record], key: str) -> Estimate | None:
+    """The geometric mean of a figure over that of the other run with the same world and seed."""
+    theirs = {(each["world"], each["seed"]): figure_of(each, key) for each in others}
+    pairs = [(figure_of(each, key), theirs[each["world"], each["seed"]]) for each in records]
+    logarithm = bootstrap([math.log(ours / other) for ours, other in pairs if ours and other])
+    return logarithm and Estimate(*map(math.exp, logarithm))
 
 
 def bootstrap(values: Sequence[float]) -> Estimate | None:

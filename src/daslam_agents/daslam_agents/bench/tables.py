@@ -4,9 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
-from daslam_agents.bench.figures import COLUMNS, FAILURE_FACTOR, estimate, grouped
+from daslam_agents.bench.figures import (
+    COLUMNS,
+    FAILURE_FACTOR,
+    Column,
+    estimate,
+    grouped,
+    paired_ratio,
+)
 from daslam_agents.bench.runs import Record
 
 METHOD = (
@@ -14,6 +22,13 @@ METHOD = (
     "A run that does not reach 95% (or 99%, for that column) enters with the greater of its own "
     f"path or time and {FAILURE_FACTOR} times frontier's from the same start."
 )
+RATIOS_TITLE = "Ratios between runs from the same start, as geometric means"
+_RATIOS = {
+    "path_to_95_m": "Path to 95%",
+    "time_to_95_s": "Time to 95%",
+    "path_m": "Path",
+    "ate_m": "ATE",
+}
 
 
 class Table(NamedTuple):
@@ -34,13 +49,24 @@ def agents_table(records: Sequence[Record], keys: Iterable[str] = tuple(COLUMNS)
     return Table(["Agent", "Robot", "Runs", *(COLUMNS[key].title for key in keys)], rows)
 
 
+def ratios_table(records: Sequence[Record]) -> Table:
+    """Each agent against each that was named before it."""
+    rows = []
+    for (first, others), (agent, runs) in combinations(grouped(records, "agent").items(), 2):
+        ratios = (paired_ratio(runs, others, key) for key in _RATIOS)
+        cells = (each.describe(Column("", digits=3)) if each else "-" for each in ratios)
+        rows.append([agent, first, str(len(runs)), *cells])
+    return Table(["Agent", "Over", "Pairs", *_RATIOS.values()], rows)
+
+
 def describe(records: Sequence[Record], key: str) -> str:
     figure = estimate(records, key)
     return figure.describe(COLUMNS[key]) if figure else "-"
 
 
-def summary_markdown(overall: Table, by_world: dict[str, Table]) -> str:
-    tables = [("All worlds", overall), *(by_world.items() if len(by_world) > 1 else ())]
+def summary_markdown(overall: Table, ratios: Table, by_world: dict[str, Table]) -> str:
+    tables = [("All worlds", overall), *([(RATIOS_TITLE, ratios)] if ratios.rows else [])]
+    tables += by_world.items() if len(by_world) > 1 else ()
     parts = [f"## {escaped(name)}\n\n{table.markdown()}" for name, table in tables]
     return "\n".join(["# Bench\n", f"{METHOD}\n", *parts])
 

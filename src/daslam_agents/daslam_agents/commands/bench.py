@@ -84,10 +84,10 @@ def write_summaries(plan: Plan, records: list[Record], folder: Path) -> None:
     from daslam_agents.bench.plots import coverage_plot, trajectories_plot  # slow to import
 
     worlds = grouped(records, "world")
-    overall = tables.agents_table(records)
+    overall, ratios = tables.agents_table(records), tables.ratios_table(records)
     by_world = {name: tables.agents_table(runs) for name, runs in worlds.items()}
     write_text(folder / "episodes.csv", tables.episodes_csv(records))
-    write_text(folder / "summary.md", tables.summary_markdown(overall, by_world))
+    write_text(folder / "summary.md", tables.summary_markdown(overall, ratios, by_world))
     trajectories = {
         venue.label: trajectories_plot(load_world(venue.world).grid, worlds[venue.label])
         for venue in plan.venues[:_MOST_PICTURED]
@@ -97,6 +97,8 @@ def write_summaries(plan: Plan, records: list[Record], folder: Path) -> None:
         sim=plan.sim,
         method=tables.METHOD,
         overall=overall,
+        ratios=ratios,
+        ratios_title=tables.RATIOS_TITLE,
         by_world=by_world,
         coverage=coverage_plot(records),
         trajectories=trajectories,

@@ -93,6 +93,7 @@ class Recipe(Settings):
     network: Network = Network()
     device: Literal["auto", "cpu", "cuda"] = "auto"
     compile: bool = False  # for ppo; it pays when there are very many small batches
+    imitation: float = Field(default=0, ge=0)  # for candidates: the weight of the teacher's regret
     anneal_learning_rate: bool = False  # linearly, to zero
     action_selection: Literal["sampled", "greedy"] = "sampled"  # DQN is always greedy
     evaluation: Evaluation = Evaluation()

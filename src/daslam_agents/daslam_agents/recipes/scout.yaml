@@ -16,12 +16,12 @@ task:
   observations: {candidates: {}}
   round_to_digits: null
   actions: candidates
-  # In tens of metres. Floor pays about what it costs, which keeps returns alike in all buildings.
+  # In tens of metres. Before 95%, a metre that is not wasted earns what it costs.
   rewards:
     distance_to_95: -0.08
     distance: -0.012
     duration: -0.0015
-    swept_area: 0.03
+    work_done: 0.1
     last_area: 0.06
   max_steps: 2000
   enough_completeness: null
@@ -33,9 +33,10 @@ ppo:
   n_steps: 64
   batch_size: 256
   n_epochs: 2
-  gamma: 0.995
+  gamma: 0.97
   gae_lambda: 0.85
   ent_coef: 0.003
+imitation: 0.5
 anneal_learning_rate: true
 action_selection: greedy
 evaluation:

@@ -50,9 +50,12 @@ def make_model(recipe: Recipe, env: VecEnv) -> BaseAlgorithm:
     kind: Any = "MlpLstmPolicy" if algorithm is RecurrentPPO else "MlpPolicy"
     if recipe.task.has_goals:
         algorithm, kind = MaskablePPO, CandidatePolicy
+        options["ent_coef"] = max(options["ent_coef"], 1e-6)  # imitation rides on it
     model: BaseAlgorithm = algorithm(
         kind, env, policy_kwargs=network, seed=recipe.seed, device=recipe.device, **options
     )
+    if isinstance(model.policy, CandidatePolicy):
+        model.policy.imitation = recipe.imitation / options["ent_coef"]
     return model
 
 

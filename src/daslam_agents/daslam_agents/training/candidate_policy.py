@@ -8,7 +8,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from daslam_env.tasks.candidates import ROW_FEATURES, SCORE_SPAN, TABLE_WIDTH
-from daslam_env.tasks.hints import HINTS_WIDTH
+from daslam_env.tasks.hints import HINTS_WIDTH, MOST_REGRET
 from daslam_native import CANDIDATE_ROWS
 
 _HEADS = 4
@@ -17,6 +17,22 @@ _FIRST_SHARPNESS = 7.0  # logits per unit of viewpoint's score
 
 class CandidatePolicy(MaskableActorCriticPolicy):
     """`net_arch` gives the width, and a round of attention for each entry."""
+
+    # The weight in the loss of the teacher's regret, over that of entropy.
+    imitation = 0.0
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor | None]:
+        """PPO maximises the entropy returned, so the regret expected is taken from it."""
+        values, log_probs, entropy = super().evaluate_actions(obs, actions, action_masks)
+        assert entropy is not None
+        is_view = obs[:, :TABLE_WIDTH].unflatten(1, (CANDIDATE_ROWS, -1))[..., 1]
+        distribution: Any = self.action_dist
+        chances = (distribution.distribution.logits - 1e9 * (1 - is_view)).softmax(1) * is_view
+        regret = MOST_REGRET * (chances * obs[:, -HINTS_WIDTH:][:, :CANDIDATE_ROWS]).sum(1)
+        self.last_regret = regret.detach().mean()
+        return values, log_probs, entropy - self.imitation * regret
 
     def _build(self, lr_schedule: Schedule) -> None:
         assert isinstance(self.net_arch, list)

@@ -19,7 +19,7 @@ OBSERVATIONS: dict[str, Callable[..., Values]] = {}
 
 # The thesis's five directions, counter-clockwise from straight ahead.
 _DIRECTIONS = np.radians([0, 45, 90, 270, 315])
-SECTOR = math.radians(45)
+_SECTOR = math.radians(45)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def observation(term: Term) -> Term:
 def beams(percept: Percept) -> Values:
     """The five beams over the lidar's range. No return counts as 1, and too near as 0."""
     lidar = percept.beliefs.lidar
-    return nearest_returns(percept.beliefs, 0) / lidar.range_max
+    return _nearest_returns(percept.beliefs, 0) / lidar.range_max
 
 
 @observation
@@ -54,14 +54,14 @@ def sectors(percept: Percept) -> Values:
     """The nearest return within 22.5° of each direction, on a logarithmic scale."""
     lidar = percept.beliefs.lidar
     least = max(lidar.range_min, 0.1)
-    nearest = np.maximum(nearest_returns(percept.beliefs, SECTOR), least)
+    nearest = np.maximum(_nearest_returns(percept.beliefs, _SECTOR), least)
     return np.asarray(np.log(nearest / least) / math.log(lidar.range_max / least))
 
 
 @observation
 def unknown(percept: Percept, reach: float = 8.0) -> Values:
     """How much unknown the map shows in each direction: more when it is wide and near."""
-    bearings = _DIRECTIONS[:, None] + SECTOR * np.linspace(-0.4, 0.4, 5)
+    bearings = _DIRECTIONS[:, None] + _SECTOR * np.linspace(-0.4, 0.4, 5)
     distances = percept.beliefs.distances_to_unknown(bearings.ravel().tolist(), reach)
     nearness = np.maximum(1 - distances / reach, 0)
     return np.asarray(np.sqrt(nearness.reshape(-1, *bearings.shape).mean(axis=2)))
@@ -84,7 +84,7 @@ def known_share(percept: Percept, nominal_area: float = 100.0) -> Values:
     return np.minimum(percept.beliefs.known_area[:, None] / nominal_area, 1)
 
 
-def nearest_returns(beliefs: Beliefs, width: float) -> Values:
+def _nearest_returns(beliefs: Beliefs, width: float) -> Values:
     lidar: Lidar = beliefs.lidar
     first_bearing = lidar.mount[2] + lidar.angle_min
     ranges = beliefs.ranges[:, _beams_in(first_bearing, lidar.angle_increment, lidar.beams, width)]

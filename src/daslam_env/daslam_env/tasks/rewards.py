@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from daslam_env.tasks.observations import SECTOR, nearest_returns
 from daslam_native import Beliefs
 
 Values = NDArray[np.float64]
@@ -22,6 +21,7 @@ class Progress:
     swept_area: Values  # m² of the true floor
     completeness: Values
     d_optimality: Values
+    work_left: Values  # m for a planner that knows the plan; 0 unless the actions are candidates
 
 
 @dataclass(frozen=True)
@@ -93,20 +93,19 @@ def distance_to_95(step: Transition) -> Values:
 
 
 @reward
+def work_done(step: Transition) -> Values:
+    """The fall in the metres left to a planner that knows the plan.
+
+    It charges at once for a corner left behind, which would otherwise cost only much later.
+    """
+    return step.before.work_left - step.after.work_left
+
+
+@reward
 def last_area(step: Transition, up_to: float = 0.985) -> Values:
     """Square metres newly swept between 95% of the floor and `up_to`."""
     before, after = np.clip([step.before.completeness, step.after.completeness], 0.95, up_to)
     return np.asarray((after - before) * step.after.swept_area / np.maximum(after, 1e-6))
-
-
-@reward
-def wall_on_right(step: Transition, reach: float = 0.5) -> Values:
-    """Metres driven with a wall within `reach` on the right, less those with one on the left.
-
-    A robot with no memory that keeps to one side gets through a maze, where it would else shuttle.
-    """
-    _, _, left, right, _ = (nearest_returns(step.beliefs, SECTOR) < reach).T
-    return np.asarray(step.metres * right - step.metres * left)
 
 
 @reward

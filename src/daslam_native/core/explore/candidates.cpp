@@ -100,7 +100,7 @@ void describe_way(CandidateFeatures& row, int node, const Roadmap& roadmap, cons
                   const Memory& memory) {
   const Pose pose = belief.pose();
   const Point& place = roadmap[node].place;
-  const Point ahead = pose.inverse() * roadmap.early_place(node, 0.8f);
+  const Point ahead = pose.inverse() * roadmap.node_after(0.8f, node).place;
   const auto straight_to = [&](const Point& other) {
     return static_cast<float>((other - place).norm());
   };
@@ -189,6 +189,9 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
   for (int i = 1; i < rows; ++i) {
     CandidateFeatures& row = found.rows[i];
     found.places.row(i) = roadmap[places.nodes[i]].place;
+    const Roadmap::Node& end =
+        roadmap.node_after(leg_towards(roadmap[places.nodes[i]].distance), places.nodes[i]);
+    found.legs[i] = {end.place, end.distance};
     describe_way(row, places.nodes[i], roadmap, belief, memory);
     describe_company(row, i, places);
     row.long_tour_now = long_tour.cost_now(i), row.short_tour_now = short_tour.cost_now(i);

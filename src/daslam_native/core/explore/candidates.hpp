@@ -52,10 +52,19 @@ struct Situation {
 };
 #undef DASLAM_FIELD
 
+// Metres to drive towards a viewpoint before deciding again.
+inline float leg_towards(float distance) { return std::max(1.2f, distance / 2); }
+
 // Row 0 is stopping. A row that is not on offer holds zeros.
 struct Candidates {
   static constexpr int kRows = 24;
 
+  struct Leg {
+    Point end = Point::Zero();
+    float length = 0;
+  };
+
+  std::array<Leg, kRows> legs{};
   std::array<CandidateFeatures, kRows> rows{};
   Situation situation;
   Eigen::Matrix<double, kRows, 2, Eigen::RowMajor> places = decltype(places)::Zero();

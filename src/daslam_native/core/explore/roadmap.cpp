@@ -1,7 +1,6 @@
 #include "explore/roadmap.hpp"
 
 #include <limits>
-#include <numeric>
 
 namespace daslam {
 namespace {
@@ -31,16 +30,7 @@ Roadmap::Roadmap(const Terrain& terrain, const Point& robot)
     : frame_(terrain.frame()), box_(terrain.passable().box()) {
   add_nodes(terrain.passable());
   add_links();
-  std::vector<Link> sources;
-  const auto start_at = [&](int node) {
-    sources.push_back({node, static_cast<float>((nodes_[node].place - robot).norm())});
-  };
-  for (const Cell cell : terrain.footholds(robot)) {
-    const int node = node_holding(cell);
-    start_at(node);
-    for_each_link(node, [&](const Link& link) { start_at(link.to); });
-  }
-  Search found = search(sources);
+  Search found = search(entries(terrain, robot));
   for (const int node : found.order)
     nodes_[node].distance = found.distance[node], nodes_[node].parent = found.parent[node];
   reached_ = std::move(found.order);
@@ -97,10 +87,23 @@ int Roadmap::node_at(const Point& place) const {
   return node >= 0 && nodes_[node].distance < kFar ? node : -1;
 }
 
-const Point& Roadmap::early_place(int node, float metres) const {
+std::vector<Roadmap::Link> Roadmap::entries(const Terrain& terrain, const Point& place) const {
+  std::vector<Link> ways;
+  const auto add = [&](int node) {
+    if (std::none_of(ways.begin(), ways.end(), [&](const Link& way) { return way.to == node; }))
+      ways.push_back({node, static_cast<float>((nodes_[node].place - place).norm())});
+  };
+  for (const Cell cell : terrain.footholds(place)) {
+    add(node_holding(cell));
+    for_each_link(node_holding(cell), [&](const Link& link) { add(link.to); });
+  }
+  return ways;
+}
+
+const Roadmap::Node& Roadmap::node_after(float metres, int node) const {
   while (nodes_[node].parent >= 0 && nodes_[nodes_[node].parent].distance > metres)
     node = nodes_[node].parent;
-  return nodes_[node].place;
+  return nodes_[node];
 }
 
 // Dijkstra's, with a ring of buckets half a tile wide. A node that is improved is queued again.

@@ -19,24 +19,30 @@ class Roadmap {
     int parent;      // the node before it on that path, or -1
   };
 
+  struct Link {
+    int to;
+    float length;
+  };
+
   Roadmap(const Terrain& terrain, const Point& robot);
 
+  std::size_t size() const { return nodes_.size(); }
   const Node& operator[](int node) const { return nodes_[node]; }
   // The nodes that the robot can reach, nearest first.
   const std::vector<int>& reached() const { return reached_; }
   // The reached node that holds `place`, or -1.
   int node_at(const Point& place) const;
-  // Where the path to `node` leads within its first `metres`.
-  const Point& early_place(int node, float metres) const;
+  // The ways from `place` onto the nodes about it. `terrain` must be the one that it was built
+  // from.
+  std::vector<Link> entries(const Terrain& terrain, const Point& place) const;
+  // The first node past `metres` on the path to `node`, or else that itself.
+  const Node& node_after(float metres, int node) const;
+  std::vector<float> distances_from(int node) const { return search({{node, 0}}).distance; }
   // Path lengths between nodes. They err long, by the least of two ways that two searches give for
   // all pairs: along the paths from the robot, or from one given node to its neighbour.
   Eigen::MatrixXf distances_between(const std::vector<int>& nodes) const;
 
  private:
-  struct Link {
-    int to;
-    float length;
-  };
   // The outcome of a search from several sources, by node.
   struct Search {
     std::vector<float> distance;

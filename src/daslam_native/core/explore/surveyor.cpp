@@ -3,7 +3,6 @@
 namespace daslam {
 namespace {
 
-constexpr double kLeg = 1.2;                // m, or half the way if that is more
 constexpr double kFruit = 0.2;              // m^2 of new map
 constexpr double kGainWorthKeeping = 0.35;  // of what a viewpoint had when it was chosen
 
@@ -37,8 +36,7 @@ std::optional<Goal> Surveyor::choose(int row) {
   memory_.last_goal = goal.position;
   is_closing_loop_ = chosen.is_loop;
   if (is_closing_loop_) return goal;
-  goal.max_distance =
-      std::max<double>(kLeg, chosen.distance / 2) * std::max(fruitless_legs_ - 1, 1);
+  goal.max_distance = double{leg_towards(chosen.distance)} * std::max(fruitless_legs_ - 1, 1);
   goal.least_gain = kGainWorthKeeping * chosen.gain;
   return goal;
 }

@@ -1,26 +1,6 @@
 #include "sim/arena.hpp"
 
-#include "grid/scan_fan.hpp"
-
 namespace daslam {
-namespace {
-
-template <typename Visit>
-int visit_swept(const GridFrame& frame, const Scan& scan, const Pose& sensor, const BitGrid& unseen,
-                Visit visit) {
-  const Point at = frame.in_cells(sensor.position());
-  const ScanFan fan(scan, {at.x(), at.y(), sensor.yaw}, frame.resolution, 0.5f);
-  int swept = 0;
-  fan.box().within(unseen.box()).for_each([&](Cell tile) {
-    const TileBits remaining = unseen.tile(tile);
-    if (const TileBits seen = remaining ? remaining & fan.clear_cells(tile) : 0)
-      swept += count_bits(seen), visit(tile, seen);
-  });
-  return swept;
-}
-
-}  // namespace
-
 Arena::Arena(std::shared_ptr<const World> world, const RobotModel& robot,
              std::shared_ptr<const Lidar> lidar, const Point& start)
     : world_(std::move(world)), robot_(robot), lidar_(std::move(lidar)) {
@@ -35,12 +15,8 @@ Arena::Arena(std::shared_ptr<const World> world, const RobotModel& robot,
 }
 
 int Arena::sweep(const Scan& scan, const Pose& sensor, BitGrid& unseen) const {
-  return visit_swept(world_->frame(), scan, sensor, unseen,
+  return visit_swept(scan, sensor, unseen,
                      [&](Cell tile, TileBits seen) { unseen[tile] &= ~seen; });
-}
-
-int Arena::count_swept(const Scan& scan, const Pose& sensor, const BitGrid& unseen) const {
-  return visit_swept(world_->frame(), scan, sensor, unseen, [](Cell, TileBits) {});
 }
 
 void Arena::find_reachable(const Point& start) {

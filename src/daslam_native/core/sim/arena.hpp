@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "grid/scan_fan.hpp"
 #include "robot/robot_model.hpp"
 #include "sim/world.hpp"
 
@@ -24,7 +25,19 @@ class Arena {
 
   // Removes from `unseen` the cells that a noiseless scan sweeps, and returns how many.
   int sweep(const Scan& scan, const Pose& sensor, BitGrid& unseen) const;
-  int count_swept(const Scan& scan, const Pose& sensor, const BitGrid& unseen) const;
+  // The same, but it passes them to visit(tile, cells) instead.
+  template <typename Visit>
+  int visit_swept(const Scan& scan, const Pose& sensor, const BitGrid& unseen, Visit visit) const {
+    const Point at = world_->frame().in_cells(sensor.position());
+    const ScanFan fan(scan, {at.x(), at.y(), sensor.yaw}, world_->frame().resolution, 0.5f);
+    int swept = 0;
+    fan.box().within(unseen.box()).for_each([&](Cell tile) {
+      const TileBits remaining = unseen.tile(tile);
+      if (const TileBits seen = remaining ? remaining & fan.clear_cells(tile) : 0)
+        swept += count_bits(seen), visit(tile, seen);
+    });
+    return swept;
+  }
 
  private:
   void find_reachable(const Point& start);

@@ -17,13 +17,4 @@ const Scan& Coverage::look_from(const Pose& robot, const Milestone& now, const D
   return scan_;
 }
 
-double Coverage::unseen_from(const Pose& robot) const {
-  const World& world = arena_->world();
-  const Pose sensor = robot * scan_.lidar->mount;
-  if (!world.floor().has(world.frame().cell_at(sensor.position()))) return 0;
-  Scan scan = scan_;
-  world.cast(*scan.lidar, sensor, scan.ranges.data());
-  return arena_->count_swept(scan, sensor, unseen_) * world.frame().cell_area();
-}
-
 }  // namespace daslam

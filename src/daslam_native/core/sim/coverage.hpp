@@ -20,8 +20,6 @@ class Coverage {
 
   // Sweeps the floor from the robot's true pose, and returns the exact scan.
   const Scan& look_from(const Pose& robot, const Milestone& now, const Discs& in_the_way = {});
-  // Square metres that a look from there would add.
-  double unseen_from(const Pose& robot) const;
 
   const Arena& arena() const { return *arena_; }
   const BitGrid& unseen() const { return unseen_; }
