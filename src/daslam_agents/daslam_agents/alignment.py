@@ -6,8 +6,7 @@ import numpy as np
 from scipy import fft, ndimage
 from scipy.spatial import KDTree
 
-from daslam_agents.scoring import share_near
-from daslam_env.poses import Points, rigid_alignment, rotation
+from daslam_env.poses import Points, rigid_alignment, rotation, share_near
 
 _SEARCH_CELLS = 128  # across the larger map
 _ANGLES = 180
@@ -19,18 +18,24 @@ Motion = tuple[Points, Points]  # a rotation, then a shift
 
 def align(walls: Points, reference: Points) -> Motion:
     """Tries every angle on a coarse grid, and refines the best few by closest points."""
-    tree, sample = KDTree(reference), walls[:: len(walls) // _MOST_POINTS + 1]
-    span = max(math.hypot(*np.ptp(points, axis=0)) for points in (walls, reference))
-    cell = max(span / _SEARCH_CELLS, 0.05)
-    # Maps that share a frame stay in it, even where a symmetric plan fits as well otherwise.
-    guesses = [(np.eye(2), np.zeros(2)), *_search(walls, reference, cell)]
-    motions = [_refine(sample, tree, guess, 2 * cell) for guess in guesses]
+    motions = likely_motions(walls, reference, KDTree(reference))
+    sample = walls[:: len(walls) // _MOST_POINTS + 1]
     fits = [share_near(sample @ turn.T + shift, reference) for turn, shift in motions]
+    # Maps that share a frame stay in it, even where a symmetric plan fits as well otherwise.
     fits[0] += 0.005
     return motions[int(np.argmax(fits))]
 
 
-def _search(walls: Points, reference: Points, cell: float) -> list[Motion]:
+def likely_motions(walls: Points, reference: Points, tree: KDTree, peaks: int = 1) -> list[Motion]:
+    """The first is refined from no motion at all. `peaks` shifts are kept for each angle."""
+    span = max(math.hypot(*np.ptp(points, axis=0)) for points in (walls, reference))
+    cell = max(span / _SEARCH_CELLS, 0.05)
+    guesses = [(np.eye(2), np.zeros(2)), *_search(walls, reference, cell, peaks)]
+    sample = walls[:: len(walls) // _MOST_POINTS + 1]
+    return [_refine(sample, tree, guess, 2 * cell) for guess in guesses]
+
+
+def _search(walls: Points, reference: Points, cell: float, peaks: int) -> list[Motion]:
     size = 2 * _SEARCH_CELLS + 32  # room for every overlap, so that none wraps round
 
     def spectrum(points: Points, blur: float) -> Points:
@@ -40,15 +45,24 @@ def _search(walls: Points, reference: Points, cell: float) -> list[Motion]:
             image = ndimage.gaussian_filter(image, blur, mode="wrap")
         return np.asarray(fft.rfft2(image))
 
-    target, scores, motions = spectrum(reference, 1), [], []
-    for angle in np.arange(_ANGLES) * math.tau / _ANGLES:
-        turned = walls @ rotation(angle).T
-        overlap = fft.irfft2(target * spectrum(turned, 0).conj(), (size, size))
-        cells = (np.array(divmod(overlap.argmax(), size)) + size // 2) % size - size // 2
-        scores.append(overlap.max())
-        motions.append((rotation(angle), reference.min(axis=0) - turned.min(axis=0) + cells * cell))
-    peaks = np.where(ndimage.maximum_filter1d(scores, 5, mode="wrap") == scores, scores, 0)
-    return [motions[i] for i in np.argsort(-peaks)[:_CANDIDATES]]
+    def overlap_at(angle: float) -> Points:
+        return np.asarray(
+            fft.irfft2(target * spectrum(walls @ rotation(angle).T, 0).conj(), (size, size))
+        )
+
+    target, angles = spectrum(reference, 1), np.arange(_ANGLES) * math.tau / _ANGLES
+    scores = np.array([overlap_at(angle).max() for angle in angles])
+    scores[ndimage.maximum_filter1d(scores, 5, mode="wrap") > scores] = 0
+    motions = []
+    for angle in angles[np.argsort(-scores)[:_CANDIDATES]]:
+        overlap, turn = overlap_at(angle), rotation(angle)
+        overlap[ndimage.maximum_filter(overlap, 5, mode="wrap") > overlap] = 0
+        for peak in np.argsort(-overlap, axis=None)[:peaks]:
+            cells = (np.array(divmod(peak, size)) + size // 2) % size - size // 2
+            motions.append(
+                (turn, reference.min(axis=0) - (walls @ turn.T).min(axis=0) + cells * cell)
+            )
+    return motions
 
 
 def _refine(points: Points, tree: KDTree, motion: Motion, first_reach: float) -> Motion:

@@ -91,6 +91,12 @@ def explore(
     seed: Annotated[
         int, typer.Option(metavar="N", min=0, max=_MAX_SEED, help="For noise and sampled actions.")
     ] = 0,
+    keepout: Annotated[
+        Path | None, typer.Option(metavar="MAP", help="A Nav2 mask, black where it must not go.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Go on from the map of that run.")
+    ] = None,
     assignments: Assignments = None,
     plugins: Plugins = None,
     out: Out = None,
@@ -98,7 +104,9 @@ def explore(
     """Map a world in the simulator, and write a report."""
     from daslam_agents.commands.explore import explore
 
-    return explore(world, agent, start, robot, resolution, seed, assignments or [], out)
+    return explore(
+        world, agent, start, robot, resolution, seed, assignments or [], out, keepout, resume
+    )
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from pydantic import Field
 
 from daslam_agents.agents.base import Agent, Velocity
@@ -33,6 +34,7 @@ class Exploration:
         )
         self.mission = Mission(agent, self.settings)
         self.fallback_m = 0.0
+        self.earlier_poses = np.zeros((0, 3))  # true ones, of the run that this resumes
         self._time_limit = self.settings.time_limit_s or scenario.time_limit
         self._last_goal: GoalStatus | None = None
 
@@ -46,6 +48,8 @@ class Exploration:
     def _step(self) -> Ending | None:
         belief = self.rollout.belief
         decision = self.mission.decide(belief, self._last_goal)
+        if self.mission.is_resumed and len(self.earlier_poses):
+            self._credit_earlier_run()
         if isinstance(decision, Ending):
             return decision
         seconds_left = self._time_limit - belief.time
@@ -59,3 +63,9 @@ class Exploration:
         if self.mission.handed_over_at is not None:
             self.fallback_m += spent.metres
         return Ending("collision", "the robot touched an obstacle") if spent.collided else None
+
+    def _credit_earlier_run(self) -> None:
+        truth = self.rollout.simulator
+        for pose in self.earlier_poses:
+            truth.coverage.look_from(pose, truth.path, truth.time)
+        self.earlier_poses = np.zeros((0, 3))

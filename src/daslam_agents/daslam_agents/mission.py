@@ -1,23 +1,23 @@
 """When a run is over, and who drives until then. Like an agent, this reads the belief alone."""
 
 import math
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, Field
 
 from daslam_agents.agents.base import Agent, Decision, Done, Velocity
 from daslam_agents.agents.frontier import FrontierAgent
+from daslam_agents.decisions import DecisionLog
+from daslam_agents.resuming import Resumption
+from daslam_agents.supervision import PROGRESS, Supervisor
+from daslam_env.bounds import Bounds
 from daslam_env.settings import Settings
-from daslam_native import COMPLETE, Belief, Goal, GoalStatus
+from daslam_native import COMPLETE, AnchoredPose, Belief, Goal, GoalStatus
 
 Outcome = Literal["complete", "stalled", "timeout", "collision", "cancelled", "failed"]
 
-_CHECK_SECONDS = 1.0
-_PROGRESS = 0.5  # m² of new map
-_MOVED = 0.2  # m
-# How far another SLAM's map may fall behind the built-in one, before it is taken to be frozen.
-_MOST_LAG_AREA = 3.0  # m²
-_MOST_LAG_SECONDS = 30.0
+MOST_BUMPS = 4  # in a row
 
 
 class Ending(NamedTuple):
@@ -33,24 +33,80 @@ class MissionSettings(Settings):
     patience_s: float = Field(default=120.0, ge=0)
     """An agent that sends velocities stalls when its map has not grown for this long, or it
     has gone nowhere for an eighth of it. 0 for never."""
+    keepout: str = ""
+    """A mask in Nav2's format and the map's frame. The robot stays off its black cells."""
+    max_distance_m: float = Field(default=0.0, ge=0)
+    """How far from its start the robot may go, in a straight line. 0 for no limit."""
+    resume: str = ""
+    """The folder of a run to go on from."""
 
 
 class Mission:
+    """Raises InputError for a keep-out or a run to resume that cannot be read."""
+
     def __init__(self, agent: Agent, settings: MissionSettings) -> None:
         self._agent, self._settings = agent, settings
+        self.bounds = Bounds(settings.keepout, settings.max_distance_m)
+        self._resumption = Resumption(Path(settings.resume)) if settings.resume else None
+        self._supervisor = Supervisor(settings.patience_s)
+        self.log = DecisionLog()
         self.handed_over_at: float | None = None  # s
-        self._next_check = 0.0
-        # When the map last grew: its area, the built-in map's, and the time.
-        self._progress_area, self._progress_own_area, self._progress_time = -math.inf, 0.0, 0.0
-        self._behind_since, self._area_at_last_try = math.inf, -math.inf
-        self._place, self._moved_at = (math.inf, math.inf), 0.0
+        self._start: AnchoredPose | None = None
+        self._area_at_last_try = -math.inf
+
+    @property
+    def has_begun(self) -> bool:
+        return self._start is not None
+
+    @property
+    def is_resumed(self) -> bool:
+        return self._resumption is not None and self._resumption.is_located
+
+    def home(self, belief: Belief) -> tuple[float, float]:
+        """Where the run began, or the one that it has resumed."""
+        assert self._start is not None
+        x, y, _ = belief.keyframes[0] if self.is_resumed else belief.resolve([self._start])[0]
+        return x, y
 
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Velocity | Goal | Ending:
-        if belief.known_area > self._progress_area + _PROGRESS:
-            self._progress_area, self._progress_own_area = belief.known_area, belief.own_known_area
-            self._progress_time, self._behind_since = belief.time, math.inf
-        if belief.own_known_area > self._progress_own_area + _MOST_LAG_AREA:
-            self._behind_since = min(self._behind_since, belief.time)
+        self.log.end_goal(last_goal)
+        decision = self._prepare(belief) or self._ask_agent(belief, last_goal)
+        if isinstance(decision, Goal):
+            self.log.add_goal(belief, decision)
+        elif isinstance(decision, Ending):
+            self.log.add(belief, ": ".join(decision))
+        return decision
+
+    def _prepare(self, belief: Belief) -> Ending | None:
+        is_first = not self.has_begun
+        self._start = self._start or belief.anchored_pose
+        if self._resumption and not self.is_resumed:
+            is_located = self._locate(belief)
+            # Until it knows where it is, it cannot tell where the bounds are, so it must not move.
+            if not is_located and (self.bounds or self._resumption.is_hopeless):
+                return self._lost()
+        if is_first and self.bounds and not self.bounds.impose(belief, self.home(belief)):
+            return Ending("failed", "the robot is in a keep-out or out of range; move it")
+        if belief.bumps_in_a_row >= MOST_BUMPS:
+            return Ending("stalled", "the wheels turn, but the robot cannot get free")
+        return None
+
+    def _locate(self, belief: Belief, is_last_chance: bool = False) -> bool:
+        assert self._resumption is not None
+        if is_located := self._resumption.locate(belief, is_last_chance):
+            self.log.add(belief, "found itself in the saved map")
+            self._agent.try_again()
+        return is_located
+
+    def _lost(self) -> Ending:
+        return Ending(
+            "failed",
+            f"the robot cannot tell where it is in {self._settings.resume}; "
+            "check the building, or put it in a distinctive place that it has mapped",
+        )
+
+    def _ask_agent(self, belief: Belief, last_goal: GoalStatus | None) -> Velocity | Goal | Ending:
+        self._supervisor.watch(belief)
         try:
             decision = self._agent.decide(belief, last_goal)
         except Exception as error:  # the map so far is worth keeping, whatever the agent did
@@ -60,48 +116,37 @@ class Mission:
                 "failed", "the agent gave no Velocity, Done or Goal that can be driven to"
             )
         has_chosen_to_stop = isinstance(decision, Done)
-        if isinstance(decision, Velocity):
-            decision = self._supervise(belief, decision)
-
-        if belief.time >= self._behind_since + (
-            0 if isinstance(decision, Done) else _MOST_LAG_SECONDS
-        ):
+        if isinstance(decision, Velocity) and (reason := self._supervisor.reason_to_stop(belief)):
+            decision = Done(reason)
+        if self._supervisor.is_map_frozen(belief, is_ending=isinstance(decision, Done)):
             return Ending("stalled", "the map has stopped growing, though the scans show new floor")
         if not isinstance(decision, Done):
             return decision
+        return self._conclude(belief, decision, has_chosen_to_stop) or self._ask_agent(belief, None)
+
+    def _conclude(self, belief: Belief, done: Done, has_chosen_to_stop: bool) -> Ending | None:
+        """None if there is more to do after all."""
         belief.finish_redrawing()
+        if self._resumption and not self.is_resumed:
+            return None if self._locate(belief, is_last_chance=True) else self._lost()
         # What blocked the way may have gone. A try that shows nothing new is the last.
-        if has_chosen_to_stop and belief.known_area > self._area_at_last_try + _PROGRESS:
+        if has_chosen_to_stop and belief.known_area > self._area_at_last_try + PROGRESS:
             self._area_at_last_try = belief.known_area
             belief.forget_marks()
             self._agent.try_again()
-            return self.decide(belief, None)
+            return None
         is_complete = belief.estimated_completeness() >= COMPLETE
         has_stalled = bool(belief.frontiers()) and not (has_chosen_to_stop and is_complete)
         if has_stalled and self._agent.is_learned and self._settings.fallback:
+            self.log.add(belief, f"handed over to frontier: {done.reason}")
             self._agent, self.handed_over_at = FrontierAgent(), belief.time
-            return self.decide(belief, None)
-        return Ending("complete" if is_complete else "stalled", decision.reason)
-
-    def _supervise(self, belief: Belief, velocity: Velocity) -> Decision:
-        """An agent that sends velocities has no action for stopping, so this stops it."""
-        if belief.time < self._next_check:
-            return velocity
-        self._next_check = belief.time + _CHECK_SECONDS
-        if not belief.frontiers():
-            belief.finish_redrawing()
-            if not belief.frontiers():
-                return Done("no reachable frontier is left")
-        if 0 < self._settings.patience_s < belief.time - self._progress_time:
-            return Done(f"the map has not grown for {self._settings.patience_s:g} s")
-        if math.dist(belief.pose[:2], self._place) > _MOVED:
-            self._place, self._moved_at = belief.pose[:2], belief.time
-        if 0 < (seconds := self._settings.patience_s / 8) < belief.time - self._moved_at:
-            return Done(f"the robot has gone nowhere for {seconds:g} s")
-        return velocity
+            return None
+        if not is_complete and not belief.frontiers():
+            return Ending("stalled", "the way to the frontiers that are left has closed")
+        return Ending("complete" if is_complete else "stalled", done.reason)
 
 
-def _is_sound(decision: object) -> bool:
+def _is_sound(decision: Decision) -> bool:
     if isinstance(decision, Goal):
         return math.hypot(decision.x, decision.y) < 1e7 and decision.max_distance > 0
     return isinstance(decision, Velocity | Done)

@@ -12,12 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from daslam_agents.history import GRAPH_FILE
 from daslam_env.errors import InputError
 from daslam_env.files import atomic_write, write_text
 from daslam_env.maps import crop_to_known, save_map, to_image
 from daslam_native import OccupancyGrid
 
 MAP_FILES = ("map.yaml", "map.pgm", "map.png", "trajectory.csv")
+RUN_FILES = (*MAP_FILES, GRAPH_FILE, "decisions.csv", "report.html", "result.json")
+SAVE_SECONDS = 20.0  # between saves of a run in progress
 _PATH_COLOUR = (0, 114, 178)
 
 

@@ -9,11 +9,9 @@ from daslam_agents.exploration import Exploration
 from daslam_agents.mission import Ending
 from daslam_agents.results import make_result
 from daslam_env.maps import cell_centres, free_cells
-from daslam_env.poses import Points, rigid_alignment
+from daslam_env.poses import Points, rigid_alignment, share_near
 from daslam_env.scenario import Scenario
 from daslam_native import Coverage, OccupancyGrid, Rollout
-
-WALL_TOLERANCE = 0.1  # m
 
 
 def score(run: Exploration, ending: Ending) -> dict[str, Any]:
@@ -65,16 +63,6 @@ def normalised_pose_error(rollout: Rollout) -> float:
     error = np.subtract(rollout.belief.pose, rollout.simulator.pose)
     error[2] = math.remainder(error[2], math.tau)
     return float(error @ np.linalg.solve(rollout.belief.covariance, error))
-
-
-def share_near(points: Points, others: Points) -> float:
-    """The share of `points` within 0.1 m of one of `others`."""
-    from scipy.spatial import KDTree  # slow to import
-
-    if len(points) == 0:
-        return math.nan
-    distances, _ = KDTree(others).query(points, distance_upper_bound=WALL_TOLERANCE + 1e-9)
-    return float(np.isfinite(distances).mean())
 
 
 def _mean_per_metre(values: Points, paths: Points, completeness: Points) -> float:

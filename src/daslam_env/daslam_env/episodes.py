@@ -110,7 +110,8 @@ class Episodes:
         if self._regrets is None:
             return observations
         assert isinstance(fleet, EmbeddedFleet)
+        assert fleet.teachers is not None
         assert isinstance(controls, CandidateControls)
         for i in moved:
-            self._regrets[i] = fleet.regrets(i, controls.candidates[i])
+            self._regrets[i] = fleet.teachers.regrets(i, controls.candidates[i])
         return np.concatenate([observations, hints_for(self._regrets, self._progress)], axis=1)

@@ -17,8 +17,9 @@ from daslam_env.settings import override
 from daslam_env.slam_settings import SlamSettings
 from daslam_env.tasks.controls import Commands, Map
 from daslam_env.tasks.rewards import Progress
+from daslam_env.teaching import Teachers
 from daslam_env.worlds import expand_worlds, load_world
-from daslam_native import Batch, Beliefs, Candidates, GoalStatus, Teacher
+from daslam_native import Batch, Beliefs, GoalStatus
 
 MAX_ROBOTS = 4096
 
@@ -84,12 +85,11 @@ class EmbeddedFleet:
         self._scenarios = list(
             self._pool.map(lambda name, robot: Scenario(load_world(name), robot), names, profiles)
         )
+        self.batch = Batch([self._scenarios[0].rollout(0, slam) for _ in range(count)], threads)
+        self.teachers = None
         if teach:
             list(self._pool.map(lambda scenario: scenario.atlas, self._scenarios))
-        self._teachers = [Teacher(self._scenarios[0].atlas, 0) for _ in range(count * teach)]
-        self._work_left = np.zeros(count)
-        self._have_moved: set[int] = set()
-        self.batch = Batch([self._scenarios[0].rollout(0, slam) for _ in range(count)], threads)
+            self.teachers = Teachers(self.batch, self._scenarios[0], self.map)
 
     @property
     def beliefs(self) -> Beliefs:
@@ -97,35 +97,28 @@ class EmbeddedFleet:
 
     def progress(self) -> Progress:
         batch, beliefs = self.batch, self.beliefs
-        if self._teachers:
-            moved, self._have_moved = sorted(self._have_moved), set()
-            self._work_left[moved] = list(
-                self.map(lambda i: self._teachers[i].follow(batch[i]), moved)
-            )
+        work_left = self.teachers.work_left() if self.teachers else np.zeros(self.count)
         return Progress(
             beliefs.known_area,
             batch.swept_area,
             batch.completeness,
             beliefs.d_optimality,
-            self._work_left.copy(),
+            work_left,
         )
-
-    def regrets(self, robot: int, candidates: Candidates) -> NDArray[np.float64]:
-        return self._teachers[robot].regrets(self.batch[robot], candidates)
 
     def restart(self, robot: int, rng: np.random.Generator) -> None:
         scenario = self._scenarios[rng.integers(len(self._scenarios))]
         seed = int(rng.integers(2**63))
         start, conditions = scenario.random_start(rng), self._randomise.draw(rng)
         self.batch[robot] = scenario.rollout(seed, self._slam, start, conditions=conditions)
-        if self._teachers:
-            self._teachers[robot] = Teacher(scenario.atlas, seed)
-            self._have_moved.add(robot)
+        if self.teachers:
+            self.teachers.restart(robot, scenario, seed)
 
     def step(self, commands: Commands) -> Drive:
         if isinstance(commands, list):
             spent = self.batch.step_goals(commands)
-            self._have_moved.update(np.flatnonzero(spent.seconds).tolist())
+            if self.teachers:
+                self.teachers.have_moved.update(np.flatnonzero(spent.seconds).tolist())
             return Drive(spent.metres, spent.seconds, spent.collided, spent.status)
         spent = self.batch.step_velocities(commands, shield=self._shield)
         return Drive(spent.metres, spent.seconds, spent.collided, [None] * self.count)

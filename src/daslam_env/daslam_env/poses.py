@@ -12,6 +12,8 @@ from daslam_env.maps import Pose
 
 Points = NDArray[np.float64]
 
+WALL_TOLERANCE = 0.1  # m
+
 
 def compose(frame: Pose, local: Pose) -> Pose:
     """Carries a pose from `frame` into that frame's parent."""
@@ -58,3 +60,13 @@ class PoseHistory:
         (x, y, yaw), (next_x, next_y, next_yaw) = self.poses[after - 1], self.poses[after]
         turn = math.remainder(next_yaw - yaw, math.tau)
         return x + share * (next_x - x), y + share * (next_y - y), yaw + share * turn
+
+
+def share_near(points: Points, others: Points) -> float:
+    """The share of `points` within 0.1 m of one of `others`."""
+    from scipy.spatial import KDTree  # slow to import
+
+    if len(points) == 0:
+        return math.nan
+    distances, _ = KDTree(others).query(points, distance_upper_bound=WALL_TOLERANCE + 1e-9)
+    return float(np.isfinite(distances).mean())

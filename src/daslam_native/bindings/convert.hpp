@@ -131,6 +131,7 @@ Output<int> loop_rows(const PoseGraph& graph);
 
 void bind_grid(py::module_& module);
 void bind_slam(py::module_& module);
+void bind_history(py::module_& module);
 void bind_robot(py::module_& module);
 void bind_explore(py::module_& module);
 void bind_sim(py::module_& module);

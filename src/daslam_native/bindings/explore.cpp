@@ -35,11 +35,12 @@ void bind_teacher(py::module_& module) {
       .def(py::init<std::shared_ptr<Atlas>, std::uint64_t>(), "atlas"_a.none(false), "seed"_a)
       .def(
           "follow",
-          [](Teacher& teacher, const Rollout& rollout) {
-            teacher.follow(rollout.simulator().coverage(), rollout.simulator().pose().position());
+          [](Teacher& teacher, const Rollout& rollout, double share_left) {
+            teacher.follow(rollout.simulator().coverage(), rollout.simulator().pose().position(),
+                           share_left);
             return teacher.work_left();
           },
-          "rollout"_a, NoGil(),
+          "rollout"_a, "share_left"_a, NoGil(),
           "Plans anew. Returns the metres left to drive, with a price on what they leave unseen.")
       .def("regrets", &regrets, "rollout"_a, "candidates"_a,
            "For each candidate, the metres that its first leg wastes per metre: 0 to about 2.");

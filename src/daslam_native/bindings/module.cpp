@@ -5,6 +5,7 @@ PYBIND11_MODULE(_core, module) {
   module.doc() = "The C++ core of daslam. Import its names from daslam_native.";
   bind_grid(module);
   bind_slam(module);
+  bind_history(module);
   bind_robot(module);
   bind_explore(module);
   bind_sim(module);

@@ -14,6 +14,20 @@ std::optional<Output<double>> path_to_nearest(Belief& belief, const Input<double
   return path ? std::optional(point_rows(path->points)) : std::nullopt;
 }
 
+void set_bounds(Belief& belief, const std::optional<Input<float>>& distances, double resolution,
+                const Pair& origin, const Pair& centre, const std::optional<double>& radius) {
+  Fence bounds;
+  if (distances) {
+    require(distances->ndim() == 2 && distances->size() > 0 && distances->size() <= kMaxCells,
+            "distances must be a grid");
+    bounds.set_keepout({static_cast<int>(distances->shape(1)),
+                        static_cast<int>(distances->shape(0)), resolution, to_point(origin)},
+                       {distances->data(), distances->data() + distances->size()});
+  }
+  if (radius) bounds.set_range(to_point(centre), *radius);
+  belief.set_bounds(std::move(bounds));
+}
+
 void bind_belief(py::module_& module) {
   py::class_<Belief, std::shared_ptr<Belief>>(
       module, "Belief", "All that a robot can know. Positions are in the grid's frame.")
@@ -41,6 +55,25 @@ void bind_belief(py::module_& module) {
           "Uses another SLAM's grid, given the robot's present pose in it.")
       .def("adopt_pose", &Belief::adopt_pose, "pose"_a,
            "Corrects the present pose in an adopted map.")
+      .def("set_bounds", &set_bounds, py::kw_only(), "distances"_a = py::none(),
+           "resolution"_a = 0.05, "origin"_a = Pair{0, 0}, "centre"_a = Pair{0, 0},
+           "radius"_a = py::none(),
+           "Keeps the robot out of the cells whose distance is 0, and within `radius` of `centre`.")
+      .def(
+          "room_in_bounds",
+          [](const Belief& belief, const Input<double>& places) {
+            return column(to_points(places),
+                          [&](const Point& at) { return belief.fence().room_in_bounds(at); });
+          },
+          "places"_a, "Metres from each to where the bounds, with their margin, begin.")
+      .def_property_readonly(
+          "bumps", [](const Belief& belief) { return point_rows(belief.fence().blocked()); },
+          "Where something that the lidar cannot see has stopped the robot.")
+      .def_property_readonly("bumps_in_a_row", &Belief::bumps_in_a_row)
+      .def(
+          "history", [](const Belief& belief) { return belief.slam().history(); }, NoGil())
+      .def("continue_from", &Belief::continue_from, "history"_a, "frame"_a, NoGil(),
+           "Takes on an earlier run's graph and frame, given this map's frame in that one's.")
       .def("forget_marks", &Belief::forget_marks,
            "Drops the obstacles that the navigator added where the robot was stuck.")
       .def("finish_redrawing", &Belief::finish_redrawing, NoGil(),
@@ -49,6 +82,7 @@ void bind_belief(py::module_& module) {
       .def_property_readonly("robot", [](const Belief& belief) { return belief.robot(); })
       .def_property_readonly("ranges",
                              [](const Belief& belief) { return ranges_of(belief.scan()); })
+      .def_property_readonly("lidar", [](const Belief& belief) { return *belief.scan().lidar; })
       .def_property_readonly("pose", &Belief::pose)
       .def_property_readonly("covariance", &Belief::covariance)
       .def_property_readonly("d_optimality",

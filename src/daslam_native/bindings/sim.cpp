@@ -96,6 +96,13 @@ void bind_sim(py::module_& module) {
             simulator.step({linear, angular});
           },
           "linear"_a, "angular"_a, NoGil())
+      .def(
+          "add_obstacle",
+          [](Simulator& simulator, double x, double y, double radius, bool is_low) {
+            simulator.add_obstacle({{x, y}, radius}, is_low);
+          },
+          "x"_a, "y"_a, "radius"_a, py::kw_only(), "is_low"_a = false,
+          "A disc. A low one lies under the lidar, and holds the robot while its wheels turn.")
       .def_property_readonly("time", &Simulator::time)
       .def_property_readonly("odometry", &Simulator::odometry)
       .def_property_readonly("ranges",
@@ -109,7 +116,7 @@ void bind_sim(py::module_& module) {
                              })
       .def_property_readonly("path", &Simulator::path)
       .def_property_readonly("collided", &Simulator::collided)
-      .def_property_readonly("coverage", &Simulator::coverage);
+      .def_property_readonly("coverage", py::overload_cast<>(&Simulator::coverage));
 }
 
 }  // namespace daslam::bindings

@@ -27,6 +27,7 @@ __all__: list[str] = [
     "Coverage",
     "Goal",
     "GoalStatus",
+    "History",
     "Lidar",
     "Navigator",
     "OccupancyGrid",
@@ -204,6 +205,33 @@ class Slam:
     @property
     def pose(self) -> tuple[float, float, float]: ...
 
+class History:
+    """
+    A pose graph and its scans, for another run to go on from.
+    """
+    def __init__(
+        self,
+        lidar: Lidar,
+        ranges: typing.Annotated[numpy.typing.ArrayLike, numpy.float32],
+        poses: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+        edges: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+    ) -> None: ...
+    def draw(self) -> OccupancyGrid:
+        """
+        Its map.
+        """
+    @property
+    def edges(self) -> numpy.typing.NDArray[numpy.float64]:
+        """
+        Rows of from, to, the pose measured, and the 3x3 information.
+        """
+    @property
+    def lidar(self) -> Lidar: ...
+    @property
+    def poses(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def ranges(self) -> numpy.typing.NDArray[numpy.float32]: ...
+
 class RobotModel:
     def __init__(
         self,
@@ -253,6 +281,10 @@ class Belief:
         """
         Corrects the present pose in an adopted map.
         """
+    def continue_from(self, history: History, frame: tuple[float, float, float]) -> None:
+        """
+        Takes on an earlier run's graph and frame, given this map's frame in that one's.
+        """
     def estimated_completeness(self) -> float: ...
     def finish_redrawing(self) -> None:
         """
@@ -266,6 +298,7 @@ class Belief:
         """
         The frontiers that the robot can reach, each an (n, 2) array of places where it fits.
         """
+    def history(self) -> History: ...
     def observe(
         self,
         time: typing.SupportsFloat | typing.SupportsIndex,
@@ -287,6 +320,28 @@ class Belief:
         """
         The present estimate of earlier poses, as rows of x, y, yaw.
         """
+    def room_in_bounds(
+        self, places: typing.Annotated[numpy.typing.ArrayLike, numpy.float64]
+    ) -> numpy.typing.NDArray[numpy.float64]:
+        """
+        Metres from each to where the bounds, with their margin, begin.
+        """
+    def set_bounds(
+        self,
+        *,
+        distances: typing.Annotated[numpy.typing.ArrayLike, numpy.float32] | None = None,
+        resolution: typing.SupportsFloat | typing.SupportsIndex = 0.05,
+        origin: tuple[
+            typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex
+        ] = (0.0, 0.0),
+        centre: tuple[
+            typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex
+        ] = (0.0, 0.0),
+        radius: typing.SupportsFloat | typing.SupportsIndex | None = None,
+    ) -> None:
+        """
+        Keeps the robot out of the cells whose distance is 0, and within `radius` of `centre`.
+        """
     def shield(
         self,
         linear: typing.SupportsFloat | typing.SupportsIndex,
@@ -297,6 +352,13 @@ class Belief:
         """
     @property
     def anchored_pose(self) -> AnchoredPose: ...
+    @property
+    def bumps(self) -> numpy.typing.NDArray[numpy.float64]:
+        """
+        Where something that the lidar cannot see has stopped the robot.
+        """
+    @property
+    def bumps_in_a_row(self) -> int: ...
     @property
     def covariance(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float64], "[3, 3]"]: ...
     @property
@@ -313,6 +375,8 @@ class Belief:
         """
     @property
     def known_area(self) -> float: ...
+    @property
+    def lidar(self) -> Lidar: ...
     @property
     def loops(self) -> numpy.typing.NDArray[numpy.int32]:
         """
@@ -491,7 +555,9 @@ class Teacher:
     A planner that knows the floor plan, for training.
     """
     def __init__(self, atlas: Atlas, seed: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def follow(self, rollout: ...) -> float:
+    def follow(
+        self, rollout: ..., share_left: typing.SupportsFloat | typing.SupportsIndex
+    ) -> float:
         """
         Plans anew. Returns the metres left to drive, with a price on what they leave unseen.
         """
@@ -599,6 +665,17 @@ class Simulator:
         start: tuple[float, float, float],
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
+    def add_obstacle(
+        self,
+        x: typing.SupportsFloat | typing.SupportsIndex,
+        y: typing.SupportsFloat | typing.SupportsIndex,
+        radius: typing.SupportsFloat | typing.SupportsIndex,
+        *,
+        is_low: bool = False,
+    ) -> None:
+        """
+        A disc. A low one lies under the lidar, and holds the robot while its wheels turn.
+        """
     def step(
         self,
         linear: typing.SupportsFloat | typing.SupportsIndex,

@@ -14,11 +14,10 @@ from scipy.spatial import KDTree
 from daslam_agents.alignment import align
 from daslam_agents.outputs import prepare_folder
 from daslam_agents.results import FORMAT, tidied
-from daslam_agents.scoring import WALL_TOLERANCE
 from daslam_env.errors import InputError
 from daslam_env.files import atomic_write, write_text
 from daslam_env.maps import cell_centres, free_cells
-from daslam_env.poses import Points
+from daslam_env.poses import WALL_TOLERANCE, Points
 from daslam_env.worlds import load_world
 from daslam_native import OccupancyGrid
 

@@ -1,11 +1,11 @@
 format: 1
 description: Chooses among viewpoints, loop closures and stopping, for the shortest drive
 robot: burger
-worlds: ["flat:0-299", "house:0-39", "institute:0-35", "office:0-11"]
+worlds: ["flat:0-299", "house:0-39", "institute:0-23", "office:0-7"]
 randomise:
-  share: 0.2
-  noise: [0.5, 3]
-  drift: [0.5, 5]
+  share: 0.15
+  noise: [0.5, 4]
+  drift: [0.5, 15]
   latency_s: [0, 0.15]
   people: [0, 1.5]
   dropout: [0, 0.04]
@@ -22,25 +22,25 @@ task:
     distance: -0.012
     duration: -0.0015
     work_done: 0.1
-    last_area: 0.06
   max_steps: 2000
   enough_completeness: null
-steps: 1_000_000
+steps: 400_000
 robots: 64
-network: {layers: [48]}
+network: {layers: [64, 64]}
 ppo:
   learning_rate: 1.0e-3
-  n_steps: 64
+  n_steps: 32
   batch_size: 256
-  n_epochs: 2
+  n_epochs: 4
   gamma: 0.97
   gae_lambda: 0.85
-  ent_coef: 0.003
-imitation: 0.5
+  ent_coef: 0.1
+imitation: 3
 anneal_learning_rate: true
 action_selection: greedy
 evaluation:
-  worlds: ["flat:1000-1043", "institute:1000-1003"]
-  episodes: 96
-  max_steps: 1000
-  every_steps: 100_000
+  worlds: ["flat:1000-1007"]
+  episodes: 8
+  max_steps: 300
+  every_steps: 40_000
+  keep: last  # a choice between them would take more runs than the training does

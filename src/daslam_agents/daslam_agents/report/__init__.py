@@ -4,29 +4,37 @@ from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from numpy.typing import NDArray
 
-from daslam_agents.exploration import Exploration
 from daslam_agents.report.replay import Replay, picture
 from daslam_env.maps import crop_to_known
+from daslam_native import Belief, OccupancyGrid
 
 _MOST_PATH_POINTS = 8000
 
 
-def render_report(run: Exploration, replay: Replay, result: dict[str, Any]) -> str:
-    rollout, belief = run.rollout, run.rollout.belief
-    times = rollout.times
-    rows = np.unique(np.linspace(0, len(times) - 1, _MOST_PATH_POINTS).astype(int))
+def render_report(
+    result: dict[str, Any],
+    belief: Belief,
+    replay: Replay,
+    trajectory: NDArray[np.float64],
+    handed_over_at: float | None,
+    world: OccupancyGrid | None = None,
+) -> str:
+    """The trajectory has the belief's times and poses; and the true ones, if there is a `world`."""
+    rows = trajectory[np.unique(np.linspace(0, len(trajectory) - 1, _MOST_PATH_POINTS).astype(int))]
     data = {
         "frames": replay.frames,
-        "world": picture(run.scenario.world.grid),
+        "world": picture(world or belief.grid),
         # Entropy is taken over the final map's extent, so that the curve ignores the grid's growth.
         "mapCells": crop_to_known(belief.grid).cells.size,
-        "times": times[rows].round(1).tolist(),
-        "truePath": rollout.true_poses[rows, :2].round(3).tolist(),
-        "estimatedPath": rollout.estimated_poses[rows, :2].round(3).tolist(),
+        "times": rows[:, 0].round(1).tolist(),
+        "truePath": rows[:, 4:6].round(3).tolist() if world else [],
+        "estimatedPath": rows[:, 1:3].round(3).tolist(),
         "loops": belief.keyframes[belief.loops][..., :2].round(3).tolist(),
         "robotRadius": belief.robot.radius,
-        "handedOverAt": run.mission.handed_over_at,
+        "handedOverAt": handed_over_at,
+        "frontiersLeft": [[each["x"], each["y"]] for each in result["frontiers_left"]],
     }
     return render_page("report.html", result=result, data=data)
 

@@ -7,30 +7,24 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from daslam_agents.exploration import Exploration
 from daslam_env.maps import crop_to_known
-from daslam_native import OccupancyGrid
+from daslam_native import Belief, OccupancyGrid
 
 _MOST_FRAMES = 160
-_SECONDS_PER_M2 = 0.03  # between frames; a good explorer then needs about 100
 _PALETTE = [0, 0, 0, 255, 255, 255, 33, 37, 43]  # unknown (transparent), free, occupied
 
 
 class Replay:
-    def __init__(self, run: Exploration) -> None:
-        self._run = run
-        self._interval = max(1.0, _SECONDS_PER_M2 * run.scenario.arena.observable_area)
+    """`interval` is the seconds between frames, until there are too many."""
+
+    def __init__(self, interval: float) -> None:
+        self._interval = interval
         self.frames: list[dict[str, Any]] = []
-        self.capture()
 
-    def capture_if_due(self) -> bool:
-        is_due = bool(self._run.rollout.belief.time >= self.frames[-1]["time"] + self._interval)
-        if is_due:
-            self.capture()
-        return is_due
+    def is_due(self, belief: Belief) -> bool:
+        return not self.frames or belief.time >= self.frames[-1]["time"] + self._interval
 
-    def capture(self) -> None:
-        belief, truth = self._run.rollout.belief, self._run.rollout.simulator
+    def capture(self, belief: Belief, path_m: float, completeness: float | None = None) -> None:
         if self.frames and self.frames[-1]["time"] == belief.time:
             self.frames.pop()
         if len(self.frames) >= _MOST_FRAMES:
@@ -38,8 +32,8 @@ class Replay:
         self.frames.append(
             {
                 "time": belief.time,
-                "path": round(truth.path, 2),
-                "completeness": round(truth.coverage.completeness, 4),
+                "path": round(path_m, 2),
+                "completeness": completeness and round(completeness, 4),
                 "estimated": round(belief.estimated_completeness(), 4),
                 "information": round(belief.map_information),
                 "dOpt": belief.d_optimality,

@@ -8,7 +8,8 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from daslam_env.tasks.candidates import ROW_FEATURES, SCORE_SPAN, TABLE_WIDTH
-from daslam_env.tasks.hints import HINTS_WIDTH, MOST_REGRET
+from daslam_env.tasks.hints import HINTS_WIDTH
+from daslam_env.teaching import MOST_REGRET
 from daslam_native import CANDIDATE_ROWS
 
 _HEADS = 4
@@ -27,11 +28,9 @@ class CandidatePolicy(MaskableActorCriticPolicy):
         """PPO maximises the entropy returned, so the regret expected is taken from it."""
         values, log_probs, entropy = super().evaluate_actions(obs, actions, action_masks)
         assert entropy is not None
-        is_view = obs[:, :TABLE_WIDTH].unflatten(1, (CANDIDATE_ROWS, -1))[..., 1]
         distribution: Any = self.action_dist
-        chances = (distribution.distribution.logits - 1e9 * (1 - is_view)).softmax(1) * is_view
-        regret = MOST_REGRET * (chances * obs[:, -HINTS_WIDTH:][:, :CANDIDATE_ROWS]).sum(1)
-        self.last_regret = regret.detach().mean()
+        regrets = MOST_REGRET * obs[:, -HINTS_WIDTH:][:, :CANDIDATE_ROWS]
+        regret = (distribution.distribution.probs * regrets).sum(1)
         return values, log_probs, entropy - self.imitation * regret
 
     def _build(self, lr_schedule: Schedule) -> None:

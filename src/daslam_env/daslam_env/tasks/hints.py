@@ -5,10 +5,10 @@ import numpy as np
 from daslam_env.tasks.candidates import squashed
 from daslam_env.tasks.observations import Values
 from daslam_env.tasks.rewards import Progress
+from daslam_env.teaching import MOST_REGRET
 from daslam_native import CANDIDATE_ROWS
 
 HINTS_WIDTH = CANDIDATE_ROWS + 4
-MOST_REGRET = 2.5  # m per m, which is hinted as 1
 
 
 def hints_for(regrets: Values, progress: Progress) -> Values:

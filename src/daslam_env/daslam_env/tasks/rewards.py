@@ -102,13 +102,6 @@ def work_done(step: Transition) -> Values:
 
 
 @reward
-def last_area(step: Transition, up_to: float = 0.985) -> Values:
-    """Square metres newly swept between 95% of the floor and `up_to`."""
-    before, after = np.clip([step.before.completeness, step.after.completeness], 0.95, up_to)
-    return np.asarray((after - before) * step.after.swept_area / np.maximum(after, 1e-6))
-
-
-@reward
 def doubt(step: Transition, eta: float = _ETA) -> Values:
     """Metres driven, times D-optimality over `eta`."""
     return step.metres * step.after.d_optimality / eta

@@ -95,6 +95,13 @@ void Terrain::set_extra_obstacles(const std::vector<Point>& points) {
   for (const Cell cell : extra_cells_) extra_.add(cell), invalidate(tile_of(cell), reach_);
 }
 
+void Terrain::set_fence(Fence fence) {
+  fence_ = std::move(fence);
+  free_.box().for_each([&](Cell tile) {
+    if (free_[tile]) invalidate(tile, 0);
+  });
+}
+
 void Terrain::add_trail(const Point& from, const Point& to) {
   if (!is_well_inside(frame_.cell_at(from)) || !is_well_inside(frame_.cell_at(to))) return;
   const int steps = static_cast<int>((to - from).norm() / frame_.resolution) + 1;
@@ -136,6 +143,12 @@ void Terrain::refresh_tile(Cell tile) {
       for (int i = 0; i < kTile * kTile; ++i) least[i] = std::min(least[i], patch[i]);
     });
   });
+  const double tile_width = kTile * frame_.resolution;
+  if (!fence_.is_empty() && fence_.room_at(frame_.centre(first + Cell{4, 4})) <
+                                needed_clearance_ + kClearanceSpan + tile_width)
+    for (int i = 0; i < kTile * kTile; ++i)
+      least[i] = std::min(
+          least[i], in_clearance_steps(fence_.room_at(frame_.centre(first + Cell{i & 7, i >> 3}))));
   const std::uint8_t needed = in_clearance_steps(needed_clearance_);
   const std::uint8_t needed_on_trail = in_clearance_steps(needed_clearance_ - frame_.resolution);
   TileBytes roomy, tight;

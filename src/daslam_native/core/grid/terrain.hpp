@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grid/bit_grid.hpp"
+#include "grid/fence.hpp"
 
 namespace daslam {
 
@@ -25,6 +26,9 @@ class Terrain {
 
   // Obstacles that the grid lacks. Replaces the earlier ones.
   void set_extra_obstacles(const std::vector<Point>& points);
+  // It counts as an obstacle.
+  void set_fence(Fence fence);
+  const Fence& fence() const { return fence_; }
   // Where the robot has driven, it may pass with a cell less clearance: a wall that later scans
   // thicken must not shut it in.
   void add_trail(const Point& from, const Point& to);
@@ -61,6 +65,7 @@ class Terrain {
   bool is_well_inside(Cell cell) const;
 
   double needed_clearance_;
+  Fence fence_;
   GridFrame grid_frame_, frame_;
   int padding_ = 0;                   // tiles
   int reach_ = 0;                     // cells that an obstacle lowers the clearance of, each way

@@ -9,6 +9,8 @@ namespace {
 
 constexpr double kMarkReach = 0.35;  // m beyond the footprint
 constexpr double kMarkSeconds = 120;
+constexpr double kBumpDepth = 0.1;  // m beyond the footprint, of the middle of what was hit
+constexpr double kRetreat = 0.25, kRetreatSpeed = 0.12;  // m, m/s
 
 }  // namespace
 
@@ -18,6 +20,7 @@ Belief::Belief(const RobotModel& robot, const SlamConfig& config, double time, c
       time_(time),
       scan_(scan),
       near_obstacles_(obstacle_reach(robot)),
+      wheel_watch_(odometry, scan),
       slam_(config, odometry, scan),
       terrain_(robot.clearance()) {
   robot_.validate();
@@ -25,14 +28,49 @@ Belief::Belief(const RobotModel& robot, const SlamConfig& config, double time, c
   near_obstacles_.add_scan(scan);
 }
 
-void Belief::observe(double time, const Pose& odometry, const Scan* scan) {
+void Belief::observe(double time, const Pose& raw_odometry, const Scan* scan) {
+  require_sane(raw_odometry);
+  const Pose odometry = wheel_watch_.observe(raw_odometry, scan);
   slam_.add_odometry(odometry);
   near_obstacles_.move_to(odometry);
   time_ = time;
-  if (!scan) return;
-  scan_ = *scan;
-  slam_.add_scan(scan_);
-  near_obstacles_.add_scan(scan_);
+  if (scan) {
+    scan_ = *scan;
+    slam_.add_scan(scan_);
+    near_obstacles_.add_scan(scan_);
+  }
+  if (const int direction = wheel_watch_.take_bump()) note_bump(direction);
+  look_at_fence();
+}
+
+void Belief::note_bump(int direction) {
+  Fence marked = fence();
+  marked.block(pose() * Point(direction * (robot_.radius + kBumpDepth), 0));
+  terrain_.set_fence(std::move(marked)), fence_changed_ = true;
+  retreat_speed_ = -direction * std::min(kRetreatSpeed, robot_.max_speed);
+  retreat_until_ = time_ + kRetreat / std::abs(retreat_speed_);
+}
+
+void Belief::look_at_fence() {
+  if (!fence().is_empty())
+    near_obstacles_.set_unseen(fence().points_around(pose(), near_obstacles_.reach()));
+}
+
+void Belief::set_bounds(Fence bounds) {
+  for (const Point& place : fence().blocked()) bounds.block(place);
+  terrain_.set_fence(std::move(bounds)), fence_changed_ = true;
+  near_obstacles_.set_unseen({});
+  look_at_fence();
+}
+
+void Belief::continue_from(const History& history, const Pose& frame) {
+  require(!outside_, "a run on another SLAM's map cannot continue an earlier one");
+  slam_.continue_from(history, frame);
+  Fence moved;
+  for (const Point& place : fence().blocked()) moved.block(frame * place);
+  terrain_ = Terrain(robot_.clearance());
+  terrain_.set_fence(std::move(moved));
+  marks_.clear();
 }
 
 void Belief::adopt_map(const GridView& grid, const Pose& pose) {
@@ -47,6 +85,7 @@ void Belief::adopt_pose(const Pose& pose) {
   require(outside_.has_value(), "adopt a map before a pose in it");
   require_sane(pose);
   outside_->from_slam = pose * slam_.pose().inverse();
+  look_at_fence();
 }
 
 void Belief::mark_near_obstacles() {
@@ -76,6 +115,7 @@ const Terrain& Belief::terrain() {
   if (!marks_.empty() && time_ > marks_expire_) marks_.clear(), marks_changed_ = true;
   if (std::exchange(marks_changed_, false) || is_new)
     terrain_.set_extra_obstacles(marks_), changed = true;
+  changed |= std::exchange(fence_changed_, false);
   if (update_trail(is_new) || changed) {
     terrain_.refresh();
     ++terrain_revision_;
@@ -92,7 +132,8 @@ bool Belief::update_trail(bool from_scratch) {
   if (trail_.size() == poses.size()) return false;
   while (trail_.size() < poses.size()) {
     const Point next = in_map(poses[trail_.size()]).position();
-    terrain_.add_trail(trail_.empty() ? next : trail_.back(), next);
+    const bool was_carried = trail_.empty() || trail_.size() == slam_.inherited();
+    terrain_.add_trail(was_carried ? next : trail_.back(), next);
     trail_.push_back(next);
   }
   return true;

@@ -9,6 +9,7 @@
 #include "grid/view.hpp"
 #include "robot/near_obstacles.hpp"
 #include "robot/robot_model.hpp"
+#include "robot/wheel_watch.hpp"
 #include "slam/slam.hpp"
 
 namespace daslam {
@@ -26,6 +27,10 @@ class Belief {
   void adopt_pose(const Pose& pose);
   // Adds what the live scan shows close by to the terrain for a while, where the map missed it.
   void mark_near_obstacles();
+  // Replaces the keep-out and the range. Places where the robot has bumped stay.
+  void set_bounds(Fence bounds);
+  // Puts an earlier run's graph before this one's, and moves into its frame.
+  void continue_from(const History& history, const Pose& frame);
   void forget_marks() { marks_expire_ = -1; }
   void finish_redrawing() { slam_.finish_redrawing(); }
 
@@ -33,6 +38,10 @@ class Belief {
   double time() const { return time_; }
   const Scan& scan() const { return scan_; }
   const NearObstacles& near_obstacles() const { return near_obstacles_; }
+  const Fence& fence() const { return terrain_.fence(); }
+  int bumps_in_a_row() const { return wheel_watch_.bumps_in_a_row(); }
+  // The speed at which to back off from the last bump; 0 once that is done.
+  double retreat() const { return time_ < retreat_until_ ? retreat_speed_ : 0; }
   const Slam& slam() const { return slam_; }
 
   // In the grid's frame.
@@ -86,11 +95,15 @@ class Belief {
   };
 
   bool update_trail(bool from_scratch);
+  void note_bump(int direction);
+  void look_at_fence();
 
   RobotModel robot_;
   double time_;
   Scan scan_;
   NearObstacles near_obstacles_;
+  WheelWatch wheel_watch_;
+  double retreat_until_ = 0, retreat_speed_ = 0;
   Slam slam_;
   std::optional<OutsideMap> outside_;
 
@@ -101,7 +114,7 @@ class Belief {
   int trail_closures_ = 0;
   std::vector<Point> marks_;
   double marks_expire_ = 0;
-  bool marks_changed_ = false;
+  bool marks_changed_ = false, fence_changed_ = false;
 };
 
 }  // namespace daslam

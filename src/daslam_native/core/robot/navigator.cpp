@@ -24,6 +24,11 @@ Navigator::Navigator(const Goal& goal) : goal_(goal) {
 }
 
 Velocity Navigator::drive(Belief& belief) {
+  if (status_ == GoalStatus::kDriving && belief.retreat() != 0) {
+    has_bumped_ = true;
+    return {belief.retreat(), 0};
+  }
+  if (std::exchange(has_bumped_, false)) status_ = GoalStatus::kInterrupted;
   if (status_ == GoalStatus::kDriving) status_ = update(belief);
   return status_ == GoalStatus::kDriving && !arrival_time_ ? follow(path_, next_, belief)
                                                            : Velocity{};

@@ -22,7 +22,7 @@ enum class GoalStatus : std::int8_t {
   kDriving,
   kReached,
   kObsolete,     // its frontier, or its view, has been seen
-  kInterrupted,  // by max_distance, or by the caller's clock
+  kInterrupted,  // by max_distance, a bump, or the caller's clock
   kUnreachable,  // the map has no path to it
   kBlocked,      // the map has one, but the robot cannot get along it
 };
@@ -52,6 +52,7 @@ class Navigator {
   std::optional<Point> last_position_;
   double driven_ = 0, progress_time_ = 0, deadline_ = 0;
   std::optional<double> arrival_time_;
+  bool has_bumped_ = false;
 };
 
 }  // namespace daslam

@@ -57,12 +57,13 @@ double NearObstacles::free_distance(double heading, double radius) const {
   const auto c = static_cast<float>(std::cos(heading)), s = static_cast<float>(std::sin(heading));
   const auto radius_squared = static_cast<float>(radius * radius);
   float least = std::numeric_limits<float>::infinity();
-  for (const Eigen::Vector2f& point : points_) {
-    const float ahead = c * point.x() + s * point.y(), aside = c * point.y() - s * point.x();
-    const float half_chord_squared = radius_squared - aside * aside;
-    if (half_chord_squared > 0 && ahead > 0)
-      least = std::min(least, ahead - std::sqrt(half_chord_squared));
-  }
+  for (const auto* points : {&points_, &unseen_})
+    for (const Eigen::Vector2f& point : *points) {
+      const float ahead = c * point.x() + s * point.y(), aside = c * point.y() - s * point.x();
+      const float half_chord_squared = radius_squared - aside * aside;
+      if (half_chord_squared > 0 && ahead > 0)
+        least = std::min(least, ahead - std::sqrt(half_chord_squared));
+    }
   return std::max(least, 0.0f);
 }
 

@@ -16,7 +16,11 @@ class NearObstacles {
   // entering the blind zone.
   void add_scan(const Scan& scan);
 
-  // In the robot's frame.
+  // Points that no scan shows, in the robot's frame. They hold until the next call.
+  void set_unseen(std::vector<Eigen::Vector2f> points) { unseen_ = std::move(points); }
+
+  double reach() const { return reach_; }
+  // From scans, in the robot's frame.
   const std::vector<Eigen::Vector2f>& points() const { return points_; }
   // Metres that a disc about the robot's centre can slide along `heading` before it touches one.
   // A point that is already inside the disc stops only motion towards it.
@@ -25,7 +29,7 @@ class NearObstacles {
  private:
   float reach_;
   Pose odometry_;
-  std::vector<Eigen::Vector2f> points_;
+  std::vector<Eigen::Vector2f> points_, unseen_;
 };
 
 }  // namespace daslam

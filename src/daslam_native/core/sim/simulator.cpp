@@ -79,6 +79,18 @@ void Simulator::step(const Velocity& command) {
   if (has_new_scan_) take_scan();
 }
 
+void Simulator::add_obstacle(const Disc& disc, bool is_low) {
+  require_sane({disc.centre.x(), disc.centre.y(), 0});
+  require(disc.radius > 0 && disc.radius <= 10, "a radius must be 0 to 10 m");
+  (is_low ? low_ : tall_).push_back(disc);
+}
+
+Discs Simulator::in_view() const {
+  Discs all = crowd_.legs();
+  all.insert(all.end(), tall_.begin(), tall_.end());
+  return all;
+}
+
 // The mean of what reaches the wheels during this step.
 Velocity Simulator::delayed(const Velocity& command) {
   std::copy_backward(commands_.begin(), commands_.end() - 1, commands_.end());
@@ -108,14 +120,17 @@ void Simulator::move(const Velocity& command) {
   collided_ = false;
   for (int part = 0; part < parts && !collided_; ++part) {
     pose = along_arc(pose, true_distance / parts, true_turn / parts);
-    collided_ = distance != 0 &&
-                (arena_->world().collides(pose.position(), robot.radius) ||
-                 runs_into(crowd_.legs(), pose_.position(), pose.position(), robot.radius));
+    collided_ =
+        distance != 0 && (arena_->world().collides(pose.position(), robot.radius) ||
+                          runs_into(in_view(), pose_.position(), pose.position(), robot.radius));
   }
   velocity_ = collided_ ? Velocity{} : next;
   if (collided_) return;
-  pose_ = pose;
-  path_ += std::abs(true_distance);
+  if (runs_into(low_, pose_.position(), pose.position(), robot.radius)) {
+    pose_.yaw = pose.yaw;
+  } else {
+    pose_ = pose, path_ += std::abs(true_distance);
+  }
 
   const double distance_sigma = sensors_.distance_noise * std::sqrt(std::abs(distance));
   const double turn_sigma = std::sqrt(square(sensors_.heading_noise) * std::abs(distance) +
@@ -154,7 +169,7 @@ void Simulator::spoil_scan() {
 }
 
 void Simulator::take_scan() {
-  scan_ = coverage_.look_from(pose_, {path_, time()}, crowd_.legs());
+  scan_ = coverage_.look_from(pose_, {path_, time()}, in_view());
   if (sensors_.dropout > 0 || sensors_.dark_share > 0) spoil_scan();
   add_range_noise(*scan_.lidar, static_cast<float>(sensors_.range_sigma),
                   static_cast<std::uint32_t>(random_.bits()), scan_.ranges.data());

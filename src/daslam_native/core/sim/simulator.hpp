@@ -36,6 +36,9 @@ class Simulator {
   // Holds `command` for one step. A robot that would touch a wall stops short of it instead.
   void step(const Velocity& command);
 
+  // One that is low lies under the lidar. It holds the robot back while the wheels turn on.
+  void add_obstacle(const Disc& disc, bool is_low);
+
   // What the robot senses. The odometry frame is laid over the world's at the start.
   const Pose& odometry() const { return odometry_; }
   const Scan& scan() const { return scan_; }
@@ -48,6 +51,7 @@ class Simulator {
   const Velocity& velocity() const { return velocity_; }
   double path() const { return path_; }
   bool collided() const { return collided_; }  // in the last step
+  Coverage& coverage() { return coverage_; }
   const Coverage& coverage() const { return coverage_; }
 
  private:
@@ -56,6 +60,7 @@ class Simulator {
   bool is_slipping(double distance);
   void take_scan();
   void spoil_scan();
+  Discs in_view() const;
 
   std::shared_ptr<const Arena> arena_;
   SensorModel sensors_;
@@ -67,6 +72,7 @@ class Simulator {
   Scan scan_;
   Coverage coverage_;
   Crowd crowd_;
+  Discs low_, tall_;
   std::uint64_t dark_seed_;
   int slip_steps_ = 0;
   double slip_loss_ = 0, slip_veer_ = 0;  // of the distance, and in rad per metre

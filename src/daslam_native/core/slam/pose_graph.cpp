@@ -51,6 +51,26 @@ NormalEquations linearise(const std::vector<Pose>& poses, const std::vector<Edge
 PoseGraph::PoseGraph(const Pose& first)
     : poses_{first}, edges_at_(1), newest_marginal_(kAnchorVariance * Matrix3::Identity()) {}
 
+PoseGraph::PoseGraph(std::vector<Pose> poses, const std::vector<Edge>& edges)
+    : poses_(std::move(poses)), edges_at_(poses_.size()) {
+  constexpr const char* kBroken = "the graph's edges do not chain its poses together";
+  int chained = 0;
+  for (const Pose& pose : poses_) require_sane(pose);
+  for (const Edge& edge : edges) {
+    require_sane(edge.measured);
+    require(
+        edge.from >= 0 && edge.from < edge.to && edge.to < size() && edge.information.allFinite(),
+        kBroken);
+    if (edge.to > chained)
+      require(edge.from == chained++ && edge.to == chained && edge.information.determinant() > 0,
+              kBroken);
+    add_edge(edge);
+  }
+  require(chained == size() - 1, kBroken);
+  optimise();
+  for (const Pose& pose : poses_) require_sane(pose);
+}
+
 Matrix3 PoseGraph::marginal_after(const Pose& change, const Matrix3& covariance) const {
   const Pose& newest = poses_.back();
   return carried(newest_marginal_, newest.rotation() * change.position()) +
@@ -75,6 +95,10 @@ void PoseGraph::close_loop(const Edge& edge) {
   require(edge.from >= 0 && edge.from < edge.to && edge.to < size(),
           "a loop runs from an earlier pose to a later one");
   add_edge(edge);
+  optimise();
+}
+
+void PoseGraph::optimise() {
   Eigen::SimplicialLDLT<SparseMatrix> solver;
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
     const NormalEquations equations = linearise(poses_, edges_);

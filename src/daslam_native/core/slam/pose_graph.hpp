@@ -19,6 +19,8 @@ class PoseGraph {
   static constexpr double kAnchorVariance = 1e-8;  // keeps the first covariance invertible
 
   explicit PoseGraph(const Pose& first);
+  // The first edge to each pose must come from the one before it. It optimises.
+  PoseGraph(std::vector<Pose> poses, const std::vector<Edge>& edges);
 
   // Adds a pose after the newest one.
   void extend(const Pose& change, const Matrix3& covariance);
@@ -38,6 +40,7 @@ class PoseGraph {
 
  private:
   void add_edge(const Edge& edge);
+  void optimise();
 
   std::vector<Pose> poses_;
   std::vector<Edge> edges_;

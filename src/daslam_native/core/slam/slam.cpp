@@ -17,6 +17,9 @@ constexpr double kRedrawLever = 3;    // m at which that is measured
 constexpr double kInformationGain = 2;
 const Matrix3 kLeastMatchCovariance = Vector3(0.001, 0.001, 0.0004).cwiseAbs2().asDiagonal();
 
+// How well one run's map has been laid on an earlier one's, until loop closures tie them.
+const Matrix3 kJoinCovariance = Vector3(0.05, 0.05, 0.01).cwiseAbs2().asDiagonal();
+
 }  // namespace
 
 Matrix3 discounted(const Matrix3& information) {
@@ -112,6 +115,35 @@ void Slam::add_keyframe(const Scan& scan, Surface surface) {
     }
   drawn_at_.push_back(graph_.poses().back());
   map_.draw(scan, drawn_at_.back());
+}
+
+History Slam::history() const {
+  History all{{}, graph_.poses(), graph_.edges()};
+  for (const Keyframe& keyframe : keyframes_) all.scans.push_back(keyframe.scan);
+  return all;
+}
+
+void Slam::continue_from(const History& earlier, const Pose& frame) {
+  require(!earlier.poses.empty() && earlier.scans.size() == earlier.poses.size(),
+          "a history needs a scan for each pose");
+  require_sane(frame);
+  const auto count = static_cast<int>(earlier.poses.size());
+  std::vector<Pose> poses = earlier.poses;
+  std::vector<Edge> edges = earlier.edges;
+  for (const Pose& pose : graph_.poses()) poses.push_back(frame * pose);
+  edges.push_back({count - 1, count, poses[count - 1].to(poses[count]), kJoinCovariance.inverse()});
+  for (const Edge& edge : graph_.edges())
+    edges.push_back({edge.from + count, edge.to + count, edge.measured, edge.information});
+  PoseGraph graph(std::move(poses), edges);
+  OccupancyMap map(config_.resolution);
+  Keyframes keyframes;
+  for (const Scan& scan : earlier.scans) keyframes.push_back({scan, extract_surface(scan)});
+  keyframes.insert(keyframes.end(), keyframes_.begin(), keyframes_.end());
+  for (int i = 0; i < graph.size(); ++i) map.draw(keyframes[i].scan, graph.poses()[i]);
+
+  graph_ = std::move(graph), map_ = std::move(map), keyframes_ = std::move(keyframes);
+  drawn_at_ = graph_.poses(), inherited_ += count;
+  stale_.clear(), recent_.reset(), loop_detector_ = {};
 }
 
 void Slam::queue_moved_keyframes() {

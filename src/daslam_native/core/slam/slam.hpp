@@ -20,8 +20,15 @@ struct SlamConfig {
 
 // A pose that later corrections carry along.
 struct AnchoredPose {
-  int keyframe = 0;
+  int keyframe = 0;  // counted from this run's first
   Pose offset;
+};
+
+// All that another run needs to go on from this one.
+struct History {
+  std::vector<Scan> scans;
+  std::vector<Pose> poses;
+  std::vector<Edge> edges;
 };
 
 class Slam {
@@ -37,9 +44,18 @@ class Slam {
   void finish_redrawing() { redraw(stale_.size()); }
   bool is_redrawing() const { return !stale_.empty(); }
 
-  AnchoredPose anchored_pose() const { return {graph_.size() - 1, since_keyframe_.mean}; }
+  History history() const;
+  // Puts `earlier` before this run's keyframes. `frame` is this map's in that one's, which it
+  // takes.
+  void continue_from(const History& earlier, const Pose& frame);
+  // How many keyframes came from earlier runs.
+  std::size_t inherited() const { return static_cast<std::size_t>(inherited_); }
+
+  AnchoredPose anchored_pose() const {
+    return {graph_.size() - 1 - inherited_, since_keyframe_.mean};
+  }
   Pose resolve(const AnchoredPose& pose) const {
-    return graph_.poses().at(pose.keyframe) * pose.offset;
+    return graph_.poses().at(pose.keyframe + inherited_) * pose.offset;
   }
   Pose pose() const { return resolve(anchored_pose()); }
   Matrix3 covariance() const {
@@ -60,6 +76,7 @@ class Slam {
   SlamConfig config_;
   PoseGraph graph_;
   Keyframes keyframes_;
+  int inherited_ = 0;
   OdometryModel odometry_model_;
   LoopDetector loop_detector_;
   std::optional<LocalMap> recent_;  // in the newest keyframe's frame

@@ -4,7 +4,7 @@ namespace daslam {
 namespace {
 
 // Metres per square metre left unseen; and on top of that, past the share that may be left.
-constexpr double kPrice = 0.4, kExcessPrice = 2, kShareLeft = 0.04;
+constexpr double kPrice = 0.4, kExcessPrice = 2;
 constexpr int kFirstMovesPerPost = 200, kMoves = 1200;
 constexpr double kFirstTemperature = 1.5, kLaterTemperature = 0.15, kLastTemperature = 0.02;  // m
 constexpr int kLongestStretch = 15;  // stops
@@ -15,8 +15,10 @@ constexpr int kNone = -1;
 Teacher::Teacher(std::shared_ptr<const Atlas> atlas, std::uint64_t seed)
     : atlas_(std::move(atlas)), random_(seed) {}
 
-void Teacher::follow(const Coverage& coverage, const Point& robot) {
+void Teacher::follow(const Coverage& coverage, const Point& robot, double share_left) {
   require(&coverage.arena() == &atlas_->arena(), "the teacher's atlas is of another arena");
+  require(share_left >= 0 && share_left <= 1, "a share must be 0 to 1");
+  share_left_ = share_left;
   const BitGrid& unseen = coverage.unseen();
   const bool is_first = tiles_.empty();
   tiles_.resize(static_cast<std::size_t>(unseen.box().columns()) * unseen.box().rows());
@@ -63,7 +65,7 @@ double Teacher::length() const {
 double Teacher::price_of(int missed_cells) const {
   const Arena& arena = atlas_->arena();
   const double area = missed_cells * arena.world().frame().cell_area();
-  return kPrice * area + kExcessPrice * std::max(area - kShareLeft * arena.observable_area(), 0.0);
+  return kPrice * area + kExcessPrice * std::max(area - share_left_ * arena.observable_area(), 0.0);
 }
 
 void Teacher::count(int post, int sign) {

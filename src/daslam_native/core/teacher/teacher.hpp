@@ -14,7 +14,8 @@ class Teacher {
   Teacher(std::shared_ptr<const Atlas> atlas, std::uint64_t seed);
 
   // Anneals the tour for where the robot now is, and for what it has seen.
-  void follow(const Coverage& coverage, const Point& robot);
+  // It may leave `share_left` of the floor unseen.
+  void follow(const Coverage& coverage, const Point& robot, double share_left);
   // Metres of the tour, and a price on the floor that it leaves unseen.
   double work_left() const { return length() + price_of(missed_); }
   // The length of the tour if it began at `place`, after at most one change of its order.
@@ -51,7 +52,7 @@ class Teacher {
 
   std::shared_ptr<const Atlas> atlas_;
   Random random_;
-  double temperature_ = 0;
+  double temperature_ = 0, share_left_ = 0;
   Atlas::Entries robot_;
   std::vector<int> tour_;          // posts
   std::vector<Opening> openings_;  // the best for each stop

@@ -61,6 +61,16 @@ function drawMap(canvas, run, frame, worldImage, mapImage) {
   stroke(run.estimatedPath.slice(0, rows), "estimate", 1.6 * weight);
   for (const loop of run.loops.slice(0, frame.loops)) stroke(loop, "loop", 2 * weight);
 
+  if (frame === run.frames.at(-1))
+    for (const [i, place] of run.frontiersLeft.entries()) {
+      pen.save();
+      pen.translate(...place);
+      pen.scale(1 / scale, -1 / scale);
+      pen.fillStyle = colour("loop");
+      pen.fillText(i + 1, -3 * density, 4 * density);
+      pen.restore();
+    }
+
   const [x, y, yaw] = frame.pose;
   const [major, minor, angle] = ellipseOf(frame.covariance);
   const factor = ellipseMagnification(run);

@@ -8,8 +8,9 @@ const worldImage = await loadPicture(run.world);
 const cursors = [
   {
     title: "Completeness",
-    series: [(frame) => 100 * frame.completeness, (frame) => 100 * frame.estimated],
-    describe: (truth, estimate) => `${truth.toFixed(1)}%, estimated ${estimate.toFixed(1)}% (dashed)`,
+    series: (run.truePath.length ? ["completeness", "estimated"] : ["estimated"]).map((key) => (frame) => 100 * frame[key]),
+    describe: (first, estimate) =>
+      `${first.toFixed(1)}%, estimated${estimate === undefined ? "" : ` ${estimate.toFixed(1)}% (dashed)`}`,
     range: [0, 100],
   },
   {
