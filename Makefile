@@ -8,7 +8,7 @@ NATIVE := $(shell find src/daslam_native -name '*.[ch]pp')
 .PHONY: demo test lint format stubs
 
 demo: $(VENV)/.core
-	$(BIN)/daslam explore rooms --agent completeness
+	$(BIN)/daslam explore house:7
 
 test: $(VENV)/.test
 	$(BIN)/pytest

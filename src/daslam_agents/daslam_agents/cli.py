@@ -79,7 +79,7 @@ def explore(
     ],
     agent: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="An agent or a policy file.")
-    ] = "frontier",
+    ] = "scout",
     start: Annotated[
         tuple[float, float, float] | None,
         typer.Option(metavar="X Y YAW", help="In metres and radians."),

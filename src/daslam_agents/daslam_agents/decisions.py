@@ -17,6 +17,7 @@ class DecisionLog:
         self._rows: list[list[object]] = []
         self._open_goal: Goal | None = None
         self._open_row: list[object] = []
+        self._bumps = 0
         self._failures: list[tuple[float, float]] = []
 
     @property
@@ -29,6 +30,10 @@ class DecisionLog:
         self._rows.append([*(f"{each:.2f}" for each in figures), *place, event])
 
     def add_goal(self, belief: Belief, goal: Goal) -> None:
+        bumps = belief.bumps
+        for x, y in bumps[self._bumps :]:
+            self.add(belief, "bumped into something unseen", Goal(x, y))
+        self._bumps = len(bumps)
         self.add(belief, "goal", goal)
         self._open_goal, self._open_row = goal, self._rows[-1]
 

@@ -61,6 +61,8 @@ def test_a_last_pose_that_is_off_does_not_swing_the_saved_trajectory(tmp_path):
         belief.adopt_pose(rollout.simulator.pose)
         logbook.note(belief, belief.time, rollout.simulator.odometry)
     belief.adopt_pose((*belief.pose[:2], 0.1))
-    logbook.save(tmp_path, belief, is_map_adopted=True)
+    logbook.save(
+        tmp_path, belief, is_map_adopted=True, agent="none", seed=0, settings={"robot": "burger"}
+    )
     rows = np.loadtxt(tmp_path / "trajectory.csv", delimiter=",", skiprows=1)
     assert rows[:, 1:] == pytest.approx(rollout.true_poses[1:], abs=0.08)

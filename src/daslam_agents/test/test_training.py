@@ -18,6 +18,7 @@ from daslam_agents.training.trainer import Trainer
 from daslam_env.episodes import Episodes
 from daslam_env.robots import load_robot
 from daslam_env.settings import override
+from daslam_env.tasks.hints import HINTS_WIDTH
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -146,3 +147,32 @@ def test_fine_tuning_starts_from_the_given_policy(daslam, tmp_path):
         for name in ("completeness", str(tmp_path / "run" / "policy.onnx"))
     )
     assert after == pytest.approx(before, abs=1e-3)
+
+
+def test_a_policy_over_candidates_learns_from_its_teacher_and_is_told_no_truth(tmp_path):
+    changes = [
+        "worlds=[flat:0-3]",
+        "robots=8",
+        "steps=768",
+        "ppo.batch_size=64",
+        "evaluation.episodes=1",
+        "evaluation.worlds=[rooms]",
+        "randomise.share=0",
+    ]
+    recipe = override(load_recipe("scout"), changes)
+    trainer, untrained = (Trainer(recipe, load_robot("burger"), {}) for _ in range(2))
+    assert trainer.train(tmp_path)
+    buffer = trainer.model.rollout_buffer
+    observations, masks = buffer.observations, buffer.action_masks > 0
+
+    def regret(model):
+        actions, _ = model.predict(observations, deterministic=True, action_masks=masks)
+        return observations[np.arange(len(actions)), actions - HINTS_WIDTH].mean(), actions
+
+    (after, actions), (before, _) = regret(trainer.model), regret(untrained.model)
+    assert after < before
+    policy = Policy(tmp_path / "policy.onnx")
+    seen = {"observation": observations[:, :-HINTS_WIDTH]}
+    assert policy.actor(0).act(seen, masks).tolist() == actions.tolist()
+    untrained.start_from(policy)
+    assert regret(untrained.model)[1].tolist() == actions.tolist()

@@ -17,7 +17,7 @@ _ARGUMENTS: dict[str, tuple[Any, str]] = {
     "world": ("rooms", "A name from 'daslam list worlds', or a map's YAML file"),
     "start": ("", "X Y YAW, in place of the world's"),
     "robot": ("burger", "A profile's name or file"),
-    "agent": ("frontier", "An agent's name, or a policy file"),
+    "agent": ("scout", "An agent's name, or a policy file"),
     "plugin": ("", "Python files that add agents or terms, with ':' between"),
     "fallback": (True, "A learned agent that stalls hands over to frontier"),
     "patience_s": (120.0, "It stalls when its map has not grown for this long; 0 for never"),
@@ -34,14 +34,23 @@ _ARGUMENTS: dict[str, tuple[Any, str]] = {
     "autostart": (False, "Explore without waiting for a goal"),
     "time_limit_s": (0.0, "0 for none on a robot, and 300 s plus 10 s per m² in simulation"),
     "return_to_start": (False, "Drive back when the exploration ends"),
+    "keepout": ("", "A mask in Nav2's format and the map's frame, black where it must not go"),
+    "max_distance_m": (0.0, "How far from its start it may go; 0 for no limit"),
+    "battery_reserve": (0.15, "The share of charge that should be left once it is home"),
     "out": ("", "The folder for the results; by default a new one in runs/"),
     "exit_when_done": (False, "End every process when the work ends"),
     "recipe": ("completeness", "A name or a YAML file"),
     "steps": (0, "In place of the recipe's"),
     "set": ("", "Changes to the recipe, as KEY=VALUE with spaces between"),
     "init": ("", "A policy to fine-tune"),
-    "resume": (False, "Go on from the last checkpoint in out"),
+    "resume": ("", "The run to go on from: its folder; or for training, true to go on in out"),
 }
+# What policy_node is given as it stands; and with that, all that the explorer's processes need.
+POLICY = (
+    "agent plugin fallback patience_s robot navigator seed autostart time_limit_s return_to_start "
+    "keepout max_distance_m battery_reserve out exit_when_done"
+)
+EXPLORER = f"{POLICY} slam rviz namespace"
 
 
 def describe(

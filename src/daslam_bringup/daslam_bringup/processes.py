@@ -13,6 +13,7 @@ from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from daslam_bringup.arguments import POLICY
 from daslam_bringup.gazebo import write_world
 from daslam_env.robots import Robot
 from daslam_env.scenario import Scenario
@@ -182,20 +183,22 @@ def rviz(arguments: SimpleNamespace, node: Nodes) -> list[Any]:
 
 def explorer(arguments: SimpleNamespace, node: Nodes, robot: Robot) -> list[Any]:
     """All that stands between a robot's sensors and its wheels."""
-    keys = "agent plugin fallback robot navigator out seed autostart time_limit_s return_to_start"
-    policy = {
-        key: getattr(arguments, key) for key in (*keys.split(), "patience_s", "exit_when_done")
-    }
+    policy = {key: getattr(arguments, key) for key in (*POLICY.split(), "resume")}
     watchdog = {"robot": arguments.robot, "stamped": arguments.stamped}
+    actions = [node("daslam_agents", "policy_node", policy)]
+    if arguments.watchdog:
+        actions.append(node("daslam_env", "watchdog_node", watchdog, on_exit=None, respawn=True))
+    if arguments.resume:  # policy_node then maps and navigates by itself
+        return actions
     metrics = {"robot": arguments.robot, "covariance_source": "graph_marginal"}
-    actions = [
-        node("daslam_agents", "policy_node", policy),
+    actions += [
         node("daslam_env", "metrics_node", metrics, on_exit=None),
         slam(arguments, node, robot),
         *rviz(arguments, node),
     ]
-    if arguments.watchdog:
-        actions.append(node("daslam_env", "watchdog_node", watchdog, on_exit=None, respawn=True))
-    if arguments.slam == "toolbox" or arguments.navigator == "nav2":
+    uses_nav2 = arguments.navigator == "nav2" and not (
+        arguments.keepout or arguments.max_distance_m
+    )
+    if arguments.slam == "toolbox" or uses_nav2:
         actions.append(scan_node(arguments, node))
-    return actions + (nav2(node, robot) if arguments.navigator == "nav2" else [])
+    return actions + (nav2(node, robot) if uses_nav2 else [])

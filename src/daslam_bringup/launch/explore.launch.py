@@ -5,9 +5,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from daslam_agents.agents import make_agent
-from daslam_agents.outputs import prepare_folder
-from daslam_agents.ros.logbook import RUN_FILES
-from daslam_bringup.arguments import describe
+from daslam_agents.outputs import RUN_FILES, prepare_folder
+from daslam_bringup.arguments import EXPLORER, describe
 from daslam_bringup.processes import Nodes, explorer, simulator
 from daslam_env.scenario import load_scenario
 from launch import LaunchDescription
@@ -19,6 +18,7 @@ def make_actions(arguments: SimpleNamespace) -> list[Any]:
     name = f"{scenario.world.name}-{Path(arguments.agent).stem}-{arguments.sim}"
     out = prepare_folder(Path(arguments.out) if arguments.out else None, name, RUN_FILES)
     arguments.out, arguments.watchdog, arguments.stamped = str(out.resolve()), True, False
+    arguments.resume = ""
     arguments.time_limit_s = arguments.time_limit_s or scenario.time_limit
 
     node = Nodes(arguments.namespace, use_sim_time=True)
@@ -33,9 +33,4 @@ def make_actions(arguments: SimpleNamespace) -> list[Any]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    names = "world start agent plugin fallback robot sim slam navigator speed seed gui rviz "
-    return describe(
-        names + "namespace patience_s autostart time_limit_s return_to_start out exit_when_done",
-        make_actions,
-        autostart=True,
-    )
+    return describe(f"world start sim speed gui {EXPLORER}", make_actions, autostart=True)

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 from typing import Any
 
-from daslam_bringup.arguments import describe
+from daslam_bringup.arguments import EXPLORER, describe
 from daslam_bringup.processes import Nodes, explorer
 from daslam_env.robots import load_robot
 from launch import LaunchDescription
@@ -15,7 +15,4 @@ def make_actions(arguments: SimpleNamespace) -> list[Any]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    names = "agent plugin fallback robot slam navigator seed rviz namespace stamped watchdog "
-    return describe(
-        names + "patience_s autostart time_limit_s return_to_start out exit_when_done", make_actions
-    )
+    return describe(f"{EXPLORER} resume stamped watchdog", make_actions, return_to_start=True)

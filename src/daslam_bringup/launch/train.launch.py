@@ -57,4 +57,6 @@ def _train_on_batch(arguments: SimpleNamespace, changes: list[str]) -> ExecutePr
 
 def generate_launch_description() -> LaunchDescription:
     names = "recipe plugin sim world slam steps set init resume seed speed gui rviz out"
-    return describe(names + " exit_when_done", make_actions, speed=8.0, exit_when_done=True)
+    return describe(
+        names + " exit_when_done", make_actions, speed=8.0, resume=False, exit_when_done=True
+    )

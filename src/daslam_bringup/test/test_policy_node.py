@@ -76,22 +76,8 @@ def test_goals_end_truthfully_at_a_limit_a_new_goal_or_a_cancellation(rig):
     assert rig.answer(second.get_result_async()).status == GoalStatus.STATUS_CANCELED
 
 
-def test_a_driver_whose_beam_count_varies_and_that_sends_zero_nan_and_infinity(rig, two_rooms):
-    rng = np.random.default_rng(0)
-
-    def as_lds02(scan):
-        count, first = int(rng.integers(246, 249)), int(rng.integers(3))
-        beams = np.rint(first + np.arange(count) * 360 / count).astype(int) % 360
-        ranges = np.array(scan.ranges, np.float32)[beams]
-        ranges[np.isinf(ranges)] = rng.choice([0, np.nan, np.inf])
-        ranges[rng.random(count) < 0.03] = rng.choice([0, np.nan])
-        scan.angle_min, scan.angle_increment = math.radians(first), math.tau / count
-        scan.range_min, scan.range_max = 0.0, 100.0
-        scan.ranges = array.array("f", ranges.tobytes())
-        return scan
-
-    rig.alter["scan"] = as_lds02
-    rig.start_robot(two_rooms, SPEED)
+def test_a_driver_whose_beam_count_varies_and_that_sends_zero_and_nan(rig, two_rooms):
+    rig.start_robot(two_rooms, SPEED, lds02=True)
     rig.start("policy_node", map_source="own")
     bumps, result = rig.record(Empty, "bump"), rig.explore()
     assert (result.outcome, result.known_area_m2, bumps) == ("complete", FLOOR, [])

@@ -12,12 +12,14 @@ from geometry_msgs.msg import Twist
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from nav_msgs.msg import Odometry
+from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Empty
 from std_srvs.srv import Trigger
 
 from daslam_agents.policy import METADATA_KEY, PolicyMetadata
 from daslam_env.robots import load_robot
 from daslam_env.ros.messages import to_twist
+from daslam_env.ros.node import NEWEST
 from daslam_env.tasks import Task
 from daslam_msgs.msg import Heartbeat
 
@@ -144,3 +146,48 @@ def test_the_watchdog_passes_only_the_named_driver_and_stops_it_short_of_a_wall(
     assert max(each.twist.twist.linear.x for each in truth) == pytest.approx(0.211)
     assert truth[-1].twist.twist.linear.x < 0.01
     assert not bumps
+
+
+def test_it_stops_while_the_link_to_the_laptop_is_down_and_then_drives_on(rig):
+    rig.start_robot("ring", lds02=True)
+    link = {"scan": LaserScan, "odom": Odometry, "heartbeat": Heartbeat, "cmd_vel_policy": Twist}
+    is_up = [True]
+    for topic, kind in link.items():
+        source, target = (
+            (topic, f"far_{topic}") if kind in (LaserScan, Odometry) else (f"far_{topic}", topic)
+        )
+        output = rig.node.create_publisher(kind, target, 10)
+        rig.node.create_subscription(
+            kind, source, lambda message, output=output: is_up and output.publish(message), NEWEST
+        )
+    rig.start(
+        "policy_node", {topic: f"far_{topic}" for topic in link}, map_source="own", autostart=True
+    )
+    rig.assert_stops_after(is_up.clear)
+    rig.idle(9)
+    assert {velocity for _, velocity in rig.velocities} == {(0, 0)}
+    is_up.append(True)
+    rig.wait_until_driving()
+
+
+def test_a_person_overrides_the_policy_which_then_waits_to_be_resumed_or_stopped(rig):
+    drive_along_a_corridor(rig)
+    teleop = rig.node.create_publisher(Twist, "cmd_vel_teleop", 1)
+    rig.wait(lambda: teleop.get_subscription_count() == 2)
+    rig.assert_stops_after(lambda: teleop.publish(to_twist(0, 0.5)), axes=[0])
+    rig.idle(1)
+    assert {velocity for _, velocity in rig.velocities} == {(0, 0)}
+    teleop.publish(to_twist(0, 0.5))
+    rig.wait(lambda: rig.velocities[-1][1] == (0, 0.5) and rig.state.startswith("paused"))
+    assert rig.call(Trigger, "policy_node/resume").success
+    rig.assert_stops_after(ask_later(rig, Trigger, "policy_node/stop"))
+    assert outcome(rig) == "cancelled"
+
+
+def test_the_check_names_a_skewed_clock_a_wrong_topic_and_a_lidar_that_falls_short(rig):
+    rig.start_robot("ring", clock_offset_s=2)
+    rig.start("policy_node", {"map": "elsewhere"}, robot="burger-lds02", autostart=True)
+    rig.start("slam_node", map_frame="odom", publish_tf=False)
+    for words in ("clock is 2.0 s ahead", "remap map:=", "the lidar reaches 3.5 m"):
+        rig.wait(lambda words=words: words in rig.state)
+    assert {velocity for _, velocity in rig.velocities} == {(0, 0)}

@@ -57,6 +57,7 @@ class PolicyNode(Runnable, LifecycleNode):
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.create_service(Trigger, "~/pause", lambda *_: self._set_paused(True))
         self.create_service(Trigger, "~/resume", lambda *_: self._set_paused(False))
+        self.create_service(Trigger, "~/stop", lambda *_: self._stop())
         self.create_service(SaveMap, "~/save", self._save)
         steady_timer(self, 0.05, self._supervise)
         steady_timer(self, 1, self._report)
@@ -144,6 +145,12 @@ class PolicyNode(Runnable, LifecycleNode):
         self._explorer.supervise()
         return Trigger.Response(success=True, message=self._describe(self._explorer)[1])
 
+    def _stop(self) -> Any:
+        self._is_start_due = False
+        if self._explorer:
+            self._explorer.end(Ending("cancelled", "it was told to stop"))
+        return Trigger.Response(success=True, message="stopped")
+
     def _save(self, request: Any, _response: Any) -> Any:
         try:
             if self._explorer is None:
@@ -178,6 +185,10 @@ class PolicyNode(Runnable, LifecycleNode):
     def _report(self) -> None:
         explorer = self._explorer
         level, state = self._describe(explorer)
+        if explorer and (
+            advice := [each for each in explorer.checkup.advice() if each not in state]
+        ):
+            level, state = max(level, DiagnosticStatus.WARN), ". ".join([state, *advice])
         is_reminder_due = (
             level == DiagnosticStatus.WARN and time.monotonic() > self._said_at + _REMINDER
         )
@@ -186,7 +197,7 @@ class PolicyNode(Runnable, LifecycleNode):
             self.get_logger().info(state)
 
         figures = figures_of(explorer) if explorer else {}
-        self._action.give_feedback(state, figures)
+        self._action.give_feedback(self._describe(explorer)[1], figures)
         status = DiagnosticStatus(level=level, name=self.get_fully_qualified_name(), message=state)
         status.hardware_id = self._settings.robot
         status.values = [KeyValue(key=key, value=f"{value:.4g}") for key, value in figures.items()]

@@ -1,6 +1,8 @@
 """Scans and odometry from their topics: resampled, paired by time, and watched."""
 
 import math
+import time
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -50,6 +52,10 @@ class Sensors:
         self.odometry_frame = self.base_frame = ""
         self.lidar: Lidar | None = None
         self._is_upside_down = False
+        # For the check before moving: what has come, whether or not it could be used.
+        self.last_scan: LaserScan | None = None
+        self.scan_stamps: deque[float] = deque(maxlen=10)
+        self.lags: deque[float] = deque(maxlen=9)  # s from the odometry's stamps to this clock
         self._start_anew()
 
     def _start_anew(self) -> None:
@@ -77,6 +83,7 @@ class Sensors:
 
     def _take_odometry(self, message: Odometry) -> None:
         stamp, pose = seconds(message.header.stamp), from_pose(message.pose.pose)
+        self.lags.append(time.time() - stamp)
         if not all(abs(value) < 1e7 for value in pose):
             return
         if self.odometry.times:
@@ -96,6 +103,8 @@ class Sensors:
             self._on_reading(stamp, pose, None)
 
     def _take_scan(self, message: LaserScan) -> None:
+        self.last_scan = message
+        self.scan_stamps.append(seconds(message.header.stamp))
         if self._waiting_scan is not None:
             self._scan_fault = "its stamps are ahead of the odometry's"
         if self.odometry.times:
@@ -124,7 +133,10 @@ class Sensors:
         if self.lidar is None:
             mount = self._frames.newest(self.base_frame, message.header.frame_id)
             if mount is None:
-                raise ValueError(f"no TF from '{self.base_frame}' to '{message.header.frame_id}'")
+                raise ValueError(
+                    f"no TF from '{self.base_frame}' to '{message.header.frame_id}'; "
+                    "start robot_state_publisher"
+                )
             turn = mount.transform.rotation
             self._is_upside_down = turn.x**2 + turn.y**2 > 0.5
             self.lidar = self._robot.native_lidar(planar(mount.transform.translation, turn))

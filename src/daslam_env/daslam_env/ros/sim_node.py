@@ -1,16 +1,20 @@
 #!/usr/bin/env python3
 """The embedded simulator, behind the topics, frames, clock and services of Gazebo's TurtleBot3."""
 
+import array
+import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from geometry_msgs.msg import PoseWithCovariance, TwistWithCovariance
+import numpy as np
+from geometry_msgs.msg import Point, PoseWithCovariance, TwistWithCovariance
 from nav_msgs.msg import Odometry
 from pydantic import Field
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import LaserScan
+from sensor_msgs.msg import BatteryState, LaserScan
 from std_msgs.msg import Empty
 from std_srvs.srv import Empty as Request
 
@@ -50,6 +54,12 @@ class SimParameters(ScenarioParameters):
     """The lidar's frame."""
     stamped: bool = False
     """Whether cmd_vel is TwistStamped."""
+    lds02: bool = False
+    """Send scans as the LDS-02's driver does: a beam count that varies, 0 for no return."""
+    battery_s: float = Field(default=0.0, ge=0)
+    """How long a full battery lasts; 0 for none."""
+    clock_offset_s: float = 0.0
+    """Added to the wall clock's stamps."""
 
 
 class SimNode(Runnable, Node):
@@ -75,6 +85,11 @@ class SimNode(Runnable, Node):
             )
 
         self.create_subscription(twist_type(settings.stamped), "cmd_vel", self._take_command, 1)
+        for topic, is_low in (("obstacle", False), ("low_obstacle", True)):
+            self.create_subscription(Point, topic, partial(self._add_obstacle, is_low), 100)
+        if settings.battery_s:
+            self._battery = self.create_publisher(BatteryState, "battery_state", 1)
+        self._rng = np.random.default_rng(settings.seed)
         self._offer("pause_physics", lambda: self._set_paused(True))
         self._offer("unpause_physics", lambda: self._set_paused(False))
         self._offer("reset_world", self._reset)
@@ -104,12 +119,23 @@ class SimNode(Runnable, Node):
         if all(abs(value) < 1e6 for value in from_twist(message)):
             self._command = from_twist(message)
 
+    def _add_obstacle(self, is_low: bool, disc: Point) -> None:
+        """z is its radius."""
+        try:
+            self._simulator.add_obstacle(disc.x, disc.y, disc.z, is_low=is_low)
+        except ValueError as error:
+            self.get_logger().error(f"no obstacle was added: {error}")
+
     def _step(self) -> None:
         if self._is_paused:
             return
         simulator, self._steps = self._simulator, self._steps + 1
         simulator.step(*self._command)
-        now = self._steps * STEP_SECONDS if self._clock_output else time.time()
+        now = (
+            self._steps * STEP_SECONDS
+            if self._clock_output
+            else time.time() + self._settings.clock_offset_s
+        )
         if self._clock_output:
             self._clock_output.publish(Clock(clock=header(now, "").stamp))
 
@@ -122,7 +148,25 @@ class SimNode(Runnable, Node):
         self._odometry.publish(self._to_odometry(now, "odom", odometry))
         if simulator.has_new_scan:
             stamp = header(now, self._settings.scan_frame)
-            self._scan.publish(to_scan(stamp, simulator.ranges, self._scenario.robot.lidar))
+            scan = to_scan(stamp, simulator.ranges, self._scenario.robot.lidar)
+            self._scan.publish(self._as_lds02(scan) if self._settings.lds02 else scan)
+            if lasts := self._settings.battery_s:  # in percent, as a TurtleBot3's
+                charge = max(100 * (1 - self._steps * STEP_SECONDS / lasts), 0.0)
+                self._battery.publish(BatteryState(header=stamp, percentage=charge, present=True))
+
+    def _as_lds02(self, scan: LaserScan) -> LaserScan:
+        exact, count = np.array(scan.ranges, np.float32), int(self._rng.integers(246, 249))
+        first = int(self._rng.integers(3))
+        ranges = exact[
+            np.rint(first + np.arange(count) * len(exact) / count).astype(int) % len(exact)
+        ]
+        ranges[np.isinf(ranges)] = 0
+        ranges[self._rng.random(count) < 0.02] = np.nan
+        scan.angle_min, scan.angle_increment = first * scan.angle_increment, math.tau / count
+        scan.angle_max = scan.angle_min + math.tau - scan.angle_increment
+        scan.range_min, scan.range_max = 0.0, 100.0
+        scan.ranges = array.array("f", ranges.tobytes())
+        return scan
 
     def _to_odometry(self, now: float, frame: str, pose: Pose) -> Odometry:
         return Odometry(

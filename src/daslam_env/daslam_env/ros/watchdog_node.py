@@ -2,14 +2,14 @@
 """Owns cmd_vel, and runs on the robot, which would keep its last velocity for ever.
 
 It passes on a velocity, behind the shield, only while the sensors, the command and policy_node's
-heartbeat are all fresh. Otherwise it sends zero.
+heartbeat are all fresh. Otherwise it sends zero. A person on cmd_vel_teleop comes first.
 """
 
 import time
 from functools import partial
 from typing import Any
 
-from geometry_msgs.msg import TwistStamped
+from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.node import Node
 
 from daslam_env.maps import Pose
@@ -24,6 +24,7 @@ from daslam_native import Shield
 
 _SILENCE = 0.3  # s
 _PERIOD = 0.05  # s
+_TELEOP_SECONDS = 0.6  # that a command holds; a held key repeats more often
 _SOURCES = {Heartbeat.POLICY: "cmd_vel_policy", Heartbeat.NAV2: "cmd_vel_nav"}
 
 
@@ -53,6 +54,8 @@ class WatchdogNode(Runnable, Node):
         for driver, topic in _SOURCES.items():
             kind = twist_type(driver == Heartbeat.NAV2 and self._settings.nav2_stamped)
             self.create_subscription(kind, topic, partial(self._take_command, driver), NEWEST)
+        self._teleop, self._has_teleop = (0.0, 0.0), Freshness(self, _TELEOP_SECONDS)
+        self.create_subscription(Twist, "cmd_vel_teleop", self._take_teleop, NEWEST)
         steady_timer(self, _PERIOD, self._update)
         steady_timer(self, 5, self._explain)
 
@@ -83,11 +86,18 @@ class WatchdogNode(Runnable, Node):
         if driver == self._driver:
             self._send(self._safe_velocity())
 
+    def _take_teleop(self, message: Twist) -> None:
+        self._teleop = from_twist(message)
+        self._has_teleop.feed()
+        self._send(self._safe_velocity())
+
     def _safe_velocity(self) -> tuple[float, float]:
-        is_commanded = self._has_heartbeat and self._has_command.get(self._driver)
-        if self._sensors.missing() or self._shield is None or not is_commanded:
+        if self._sensors.missing() or self._shield is None:
             return 0.0, 0.0
-        return self._shield.limit(*self._commands[self._driver])
+        if self._has_teleop:
+            return self._shield.limit(*self._teleop)
+        is_commanded = self._has_heartbeat and self._has_command.get(self._driver)
+        return self._shield.limit(*self._commands[self._driver]) if is_commanded else (0.0, 0.0)
 
     def _update(self) -> None:
         velocity = self._safe_velocity()
