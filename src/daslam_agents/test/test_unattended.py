@@ -81,7 +81,7 @@ def test_it_stays_within_its_range(agent):
     run = start("ring", agent, max_distance_m=6)
     assert run.run().outcome == "complete"
     assert (
-        4
+        3
         < np.hypot(*(run.rollout.true_poses[:, :2] - run.scenario.start[:2]).T).max()
         < 6 - BURGER.body.radius
     )

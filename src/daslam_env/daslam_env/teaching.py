@@ -9,7 +9,7 @@ from daslam_native import CANDIDATE_FEATURES, Batch, Candidates, Teacher
 
 # A pupil leaves more unseen than its teacher, and must pass 95%. Chance counts for more on a small
 # floor, so a fixed area comes off the share.
-_SHARE_LEFT, _SPARE_AREA = 0.032, 2.0
+_SHARE_LEFT, _SPARE_AREA = 0.028, 2.5
 _LAST_SHARE_LEFT = 0.004  # once 95% is seen
 _LAST_WEIGHT = 0.15  # of a metre after that
 MOST_REGRET = 2.5  # m per m

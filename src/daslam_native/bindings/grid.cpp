@@ -104,10 +104,11 @@ void bind_grid(py::module_& module) {
       "estimated_completeness",
       [](const Grid& grid, double clearance, const std::optional<Pair>& position) {
         const Survey found = survey(grid, clearance, position, kLeastPocket);
-        return without_gil([&] { return estimate_completeness(found.terrain, found.frontiers); });
+        return without_gil(
+            [&] { return estimate_completeness(grid.view, found.terrain, found.frontiers); });
       },
       "grid"_a, py::kw_only(), "clearance"_a = 0.15, "position"_a = py::none(),
-      "Free floor as a share of itself and the unknown within 4 m behind its frontiers.");
+      "Free floor as a share of itself and what its frontiers seem to hide.");
 }
 
 }  // namespace daslam::bindings

@@ -868,7 +868,7 @@ def estimated_completeness(
     | None = None,
 ) -> float:
     """
-    Free floor as a share of itself and the unknown within 4 m behind its frontiers.
+    Free floor as a share of itself and what its frontiers seem to hide.
     """
 
 def frontiers(
@@ -927,6 +927,7 @@ CANDIDATE_FEATURES: tuple = (
     "frontier_distance",
     "free_area",
     "nearest_wall",
+    "likely_gain",
     "own_gain",
     "unknown_beyond",
     "walls_beyond",
@@ -949,6 +950,7 @@ COMPLETE: float = 0.95
 SITUATION_FEATURES: tuple = (
     "floor_area",
     "hidden_share",
+    "likely_share",
     "small_share",
     "long_tour",
     "short_tour",

@@ -24,7 +24,7 @@ task:
     work_done: 0.1
   max_steps: 2000
   enough_completeness: null
-steps: 400_000
+steps: 300_000
 robots: 64
 network: {layers: [64, 64]}
 ppo:
@@ -34,13 +34,13 @@ ppo:
   n_epochs: 4
   gamma: 0.97
   gae_lambda: 0.85
-  ent_coef: 0.1
-imitation: 3
+  ent_coef: 0.001
+imitation: 20
 anneal_learning_rate: true
 action_selection: greedy
 evaluation:
   worlds: ["flat:1000-1007"]
   episodes: 8
   max_steps: 300
-  every_steps: 40_000
+  every_steps: 30_000
   keep: last  # a choice between them would take more runs than the training does

@@ -13,25 +13,32 @@ from daslam_env.teaching import MOST_REGRET
 from daslam_native import CANDIDATE_ROWS
 
 _HEADS = 4
+_REGRET_PER_LOGIT = 0.05
 _FIRST_SHARPNESS = 7.0  # logits per unit of viewpoint's score
 
 
 class CandidatePolicy(MaskableActorCriticPolicy):
     """`net_arch` gives the width, and a round of attention for each entry."""
 
-    # The weight in the loss of the teacher's regret, over that of entropy.
+    # The weight in the loss of following the teacher, over that of entropy.
     imitation = 0.0
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor | None]:
-        """PPO maximises the entropy returned, so the regret expected is taken from it."""
+        """PPO maximises the entropy returned, so the loss of imitation is taken from it.
+
+        That loss fits the logits to the teacher's regrets, so it teaches of every candidate.
+        """
         values, log_probs, entropy = super().evaluate_actions(obs, actions, action_masks)
-        assert entropy is not None
         distribution: Any = self.action_dist
+        choice, is_offered = distribution.distribution, _read_table(obs)[2]
+        # Most where it matters, and a little everywhere, so that none is ruled out for good.
+        weights = 0.6 * choice.probs.detach() + 0.4 * is_offered / is_offered.sum(1, keepdim=True)
         regrets = MOST_REGRET * obs[:, -HINTS_WIDTH:][:, :CANDIDATE_ROWS]
-        regret = (distribution.distribution.probs * regrets).sum(1)
-        return values, log_probs, entropy - self.imitation * regret
+        errors = (_REGRET_PER_LOGIT * choice.logits + regrets) * is_offered
+        errors = errors - (weights * errors).sum(1, keepdim=True)
+        return values, log_probs, entropy - self.imitation * (weights * errors.square()).sum(1)
 
     def _build(self, lr_schedule: Schedule) -> None:
         assert isinstance(self.net_arch, list)
@@ -71,7 +78,7 @@ class _Actor(nn.Module):
         rows, between, is_offered = _read_table(observations)
         encoded = self.encoder(rows, observations[:, TABLE_WIDTH:], between, is_offered)
         # The factor lets steps of Adam's size move the logits.
-        learned = 4 * (self.head(encoded) + self.shortcut(_centred(rows)))
+        learned = 6 * (self.head(encoded) + self.shortcut(_centred(rows)))
         return (learned + _FIRST_SHARPNESS * SCORE_SPAN * (rows[..., :1] - 0.5)).squeeze(2)
 
 

@@ -5,14 +5,15 @@
 #include "explore/loop_places.hpp"
 #include "explore/tour.hpp"
 #include "explore/viewpoints.hpp"
+#include "grid/presumed_walls.hpp"
 
 namespace daslam {
 namespace {
 
 constexpr std::size_t kMostSites = 48, kSiteRows = 13, kViewRows = 21, kLoopRows = 2;
 static_assert(1 + kViewRows + kLoopRows == Candidates::kRows);
-constexpr float kWorthAVisit = 1, kLarge = 5;  // m^2
-constexpr float kFar = 100;                    // m, for a length that does not exist
+constexpr float kWorthAVisit = 0.8f, kLarge = 4;  // m^2
+constexpr float kFar = 100;                       // m, for a length that does not exist
 
 // A convex outline, by how far it reaches in each of some directions.
 class Hull {
@@ -87,7 +88,7 @@ void describe_view(CandidateFeatures& row, const Viewpoint& viewpoint, const Gri
                    const Hull& hull) {
   const View& view = viewpoint.view;
   const Surroundings beyond = surroundings_of(grid, view.focus);
-  row.is_view = 1, row.own_gain = viewpoint.own_gain;
+  row.is_view = 1;
   row.gain = view.gain, row.shallow_gain = view.shallow_gain, row.middle_gain = view.middle_gain;
   row.enclosed_gain = view.enclosed_gain, row.frontier_distance = view.frontier_distance;
   row.free_area = view.free_area, row.nearest_wall = view.nearest_wall;
@@ -122,7 +123,7 @@ void describe_company(CandidateFeatures& row, int place, const Places& places) {
     if (site == place || gain == 0) continue;
     const float from_robot = places.between(0, site), onward = places.between(place, site);
     const float farther = std::clamp((onward - from_robot) / row.distance, -1.0f, 1.0f);
-    if (gain > row.gain) row.to_larger = std::min(row.to_larger, onward);
+    if (gain > row.likely_gain) row.to_larger = std::min(row.to_larger, onward);
     row.advantage += std::sqrt(gain) * farther, weights += std::sqrt(gain);
     row.gain_behind += gain * std::exp(std::min(from_robot - row.distance - onward, 0.0f));
     (gain < kLarge ? row.small_gain_left : row.large_gain_left) +=
@@ -137,10 +138,9 @@ Situation describe_situation(const Belief& belief, const std::vector<Viewpoint>&
                                       belief.grid().frame.cell_area());
   for (const Viewpoint& each : viewpoints) {
     now.hidden_share += each.own_gain / now.floor_area;
-    if (each.own_gain < kLarge) now.small_share += each.own_gain / now.floor_area;
   }
   now.position_sigma =
-      static_cast<float>(std::sqrt(belief.covariance().topLeftCorner<2, 2>().trace()));
+      static_cast<float>(std::sqrt(std::abs(belief.covariance().topLeftCorner<2, 2>().trace())));
   now.lidar_range = belief.scan().lidar->range_max;
   return now;
 }
@@ -153,10 +153,7 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
   Candidates found;
   found.situation = describe_situation(belief, viewpoints);
   found.places.rowwise() = belief.pose().position().transpose();
-  // The estimate is slow, and counts more of the unknown than the sites do.
-  found.rows[0].is_stop =
-      viewpoints.empty() || (found.situation.hidden_share < 1.5 * (1 - kComplete) &&
-                             belief.estimated_completeness() >= kComplete);
+  found.rows[0].is_stop = viewpoints.empty();
   if (viewpoints.empty()) return found;
 
   const Shortlist views = shortlist(viewpoints, roadmap);
@@ -165,9 +162,19 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
   const auto add_place = [&](int node, float own_gain) {
     places.nodes.push_back(node), places.own_gains.push_back(own_gain);
   };
+  const BitGrid presumed = presume_walls(belief.terrain());
+  const auto add_view = [&](const Viewpoint& each) {
+    const float likely = gain_before(each.view, presumed),
+                own = each.own_gain * likely / each.view.gain;
+    add_place(each.node, own);
+    found.situation.likely_share += own / found.situation.floor_area;
+    if (own < kLarge) found.situation.small_share += own / found.situation.floor_area;
+    return likely;
+  };
   for (std::size_t i = 0; i < views.rows; ++i) {
-    describe_view(found.rows[i + 1], *views.all[i], belief.grid(), hull);
-    add_place(views.all[i]->node, views.all[i]->own_gain);
+    CandidateFeatures& row = found.rows[i + 1];
+    describe_view(row, *views.all[i], belief.grid(), hull);
+    row.likely_gain = add_view(*views.all[i]), row.own_gain = places.own_gains.back();
   }
   for (const LoopPlace& loop :
        offers_loops ? find_loop_places(belief, roadmap, memory.loops_tried, kLoopRows)
@@ -177,8 +184,10 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
     add_place(loop.node, 0);
   }
   const auto rows = static_cast<int>(places.nodes.size());
-  for (std::size_t i = views.rows; i < views.all.size(); ++i)
-    add_place(views.all[i]->node, views.all[i]->own_gain);
+  for (std::size_t i = views.rows; i < views.all.size(); ++i) add_view(*views.all[i]);
+  // The estimate is slow, and counts more of the unknown than the sites do.
+  found.rows[0].is_stop = found.situation.likely_share < 1.5 * (1 - kComplete) &&
+                          belief.estimated_completeness() >= kComplete;
   places.between = roadmap.distances_between(places.nodes);
   for (int i = 1; i < places.between.rows(); ++i)
     places.between(0, i) = places.between(i, 0) = roadmap[places.nodes[i]].distance;

@@ -22,6 +22,7 @@ namespace daslam {
   X(from_trail)                                                                            \
   X(gain) X(shallow_gain) X(middle_gain) X(enclosed_gain) /* these seven are the View's */ \
   X(frontier_distance) X(free_area) X(nearest_wall)                                        \
+  X(likely_gain) /* before the presumed walls */ \
   X(own_gain)                                                                              \
   X(unknown_beyond) X(walls_beyond) X(floor_beyond) /* the Surroundings of its focus */    \
   X(outside)   /* how far that focus lies beyond the hull of the reachable floor */        \
@@ -36,7 +37,7 @@ namespace daslam {
 // The same for every candidate.
 #define DASLAM_SITUATION_FEATURES(X)                                           \
   X(floor_area)                                                                \
-  X(hidden_share) X(small_share) /* the sites' gain over that; the small ones' */ \
+  X(hidden_share) X(likely_share) X(small_share) /* of that: the sites' gains */ \
   X(long_tour) X(short_tour)                                                   \
   X(position_sigma) X(lidar_range)
 // clang-format on

@@ -18,7 +18,9 @@ struct Way {
 
   bool operator<(const Way& other) const { return length > other.length; }
   // A random walk of the heading, over an arm as long as the way.
-  float drift() const { return std::sqrt(shift_variance + turn_variance * square(length) / 3); }
+  float drift() const {
+    return std::sqrt(std::abs(shift_variance + turn_variance * square(length) / 3));
+  }
 };
 
 std::vector<Way> ways_through(const PoseGraph& graph) {

@@ -1,7 +1,5 @@
 #include "explore/viewpoints.hpp"
 
-#include <queue>
-
 namespace daslam {
 namespace {
 
@@ -31,35 +29,6 @@ std::vector<int> places_to_try(const Terrain& terrain, const Roadmap& roadmap) {
   return nodes;
 }
 
-// Greedily, by the gain behind frontiers that no earlier site sees.
-void choose_sites(std::vector<Viewpoint>& viewpoints, const Terrain& terrain,
-                  const Roadmap& roadmap) {
-  BitGrid claimed(terrain.frame());  // a bit per tile
-  const auto worth = [&](std::size_t i, float gain) {
-    return gain / (1 + kSiteDiscount * roadmap[viewpoints[i].node].distance);
-  };
-  std::priority_queue<std::pair<float, std::size_t>> queue;
-  for (std::size_t i = 0; i < viewpoints.size(); ++i)
-    queue.emplace(worth(i, viewpoints[i].view.gain), i);
-  while (!queue.empty()) {
-    const std::size_t i = queue.top().second;
-    queue.pop();
-    float gain = 0;
-    for (const View::Glimpse& glimpse : viewpoints[i].view.glimpses)
-      if (!claimed.has(glimpse.tile)) gain += glimpse.area;
-    if (gain < kLeastGain) continue;
-    if (!queue.empty() && worth(i, gain) < queue.top().first) {
-      queue.emplace(worth(i, gain), i);
-      continue;
-    }
-    viewpoints[i].own_gain = gain;
-    for (const View::Glimpse& glimpse : viewpoints[i].view.glimpses) {
-      claimed.add(glimpse.tile);
-      for (const Cell side : kSides) claimed.add(glimpse.tile + side);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Viewpoint> find_viewpoints(Belief& belief, const Roadmap& roadmap,
@@ -70,16 +39,23 @@ std::vector<Viewpoint> find_viewpoints(Belief& belief, const Roadmap& roadmap,
       return (other - place).squaredNorm() < reach * reach;
     });
   };
-  std::vector<Viewpoint> viewpoints;
+  std::vector<int> nodes;
+  std::vector<View> views;
+  std::vector<float> appeals;
   for (const int node : places_to_try(terrain, roadmap)) {
     const Point& place = roadmap[node].place;
     if (roadmap[node].distance < kLookedFrom) continue;
     View view = belief.view_from(place);
-    if (view.gain >= kLeastGain && !is_near(given_up, place, kGivenUp) &&
-        !is_near(belief.trail(), place, kLookedFrom))
-      viewpoints.push_back({node, std::move(view)});
+    if (view.gain < kLeastGain || is_near(given_up, place, kGivenUp) ||
+        is_near(belief.trail(), place, kLookedFrom))
+      continue;
+    nodes.push_back(node), views.push_back(std::move(view));
+    appeals.push_back(1 / (1 + kSiteDiscount * roadmap[node].distance));
   }
-  choose_sites(viewpoints, terrain, roadmap);
+  const std::vector<float> shares = share_out(views, appeals, terrain, kLeastGain);
+  std::vector<Viewpoint> viewpoints;
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    viewpoints.push_back({nodes[i], std::move(views[i]), shares[i]});
   std::stable_partition(viewpoints.begin(), viewpoints.end(),
                         [](const Viewpoint& each) { return each.own_gain > 0; });
   return viewpoints;

@@ -1,7 +1,12 @@
 #include "grid/frontiers.hpp"
 
+#include "grid/presumed_walls.hpp"
+#include "grid/view.hpp"
+
 namespace daslam {
 namespace {
+
+constexpr double kUnseenRoom = 10;  // m^2, for a door that no ray finds
 
 // Moves the cells that touch `seed`, directly or not, out of `remaining`.
 Frontier take_group(BitGrid& remaining, Cell seed) {
@@ -51,15 +56,25 @@ std::vector<Frontier> find_frontiers(const Terrain& terrain, const BitGrid& with
   return frontiers;
 }
 
-double estimate_completeness(const Terrain& terrain, const std::vector<Frontier>& frontiers) {
-  const auto floor = static_cast<double>(terrain.free().count());
+double estimate_completeness(const GridView& grid, const Terrain& terrain,
+                             const std::vector<Frontier>& frontiers) {
+  const double floor = static_cast<double>(terrain.free().count()) * terrain.frame().cell_area();
   if (floor == 0) return 0;
-  BitGrid hidden(terrain.frame());
+  BitGrid tried(terrain.frame());  // a bit per four tiles
+  std::vector<View> views;
   for (const Frontier& frontier : frontiers)
-    for (const Cell cell : frontier.cells) hidden.add(cell);
-  hidden.spread(terrain.unknown(),
-                static_cast<int>(Terrain::kUnknownDepth / terrain.frame().resolution));
-  return floor / (floor + static_cast<double>(hidden.count()));
+    for (const Cell cell : frontier.cells)
+      if (const Cell block{cell.x / (2 * kTile), cell.y / (2 * kTile)}; !tried.has(block))
+        tried.add(block), views.push_back(view_from(grid, terrain, terrain.frame().centre(cell),
+                                                    Terrain::kUnknownDepth));
+  const std::vector<float> shares =
+      share_out(views, std::vector(views.size(), 1.0f), terrain, 0.01f);
+  const BitGrid walls = presume_walls(terrain);
+  double likely = 0, most = 0;
+  for (std::size_t i = 0; i < views.size(); ++i)
+    if (shares[i] > 0)
+      most += shares[i], likely += shares[i] * gain_before(views[i], walls) / views[i].gain;
+  return floor / (floor + likely + std::min(most, kUnseenRoom));
 }
 
 }  // namespace daslam

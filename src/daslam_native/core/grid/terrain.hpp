@@ -12,7 +12,7 @@ namespace daslam {
 class Terrain {
  public:
   // How far the unknown is taken to go on behind a frontier. The frame is padded by as much.
-  static constexpr double kUnknownDepth = 4.0;  // m
+  static constexpr double kUnknownDepth = 3.5;  // m
   // Clearance is exact up to this much more than the robot needs, and capped there.
   static constexpr double kClearanceSpan = 0.2;  // m
 
@@ -40,6 +40,7 @@ class Terrain {
   const GridFrame& frame() const { return frame_; }
   double needed_clearance() const { return needed_clearance_; }
   const BitGrid& free() const { return free_; }
+  const BitGrid& occupied() const { return occupied_; }
   const BitGrid& unknown() const { return unknown_; }
   const BitGrid& passable() const { return passable_; }
   // Passable cells that share a side with an unknown one.

@@ -1,6 +1,7 @@
 #include "grid/view.hpp"
 
 #include <array>
+#include <queue>
 
 #include "grid/grid_ray.hpp"
 
@@ -9,7 +10,6 @@ namespace {
 
 constexpr int kMostRays = 128;
 constexpr double kLongestRange = 8;  // m; farther off, the rays pass either side of a door
-constexpr float kDeepest = 3.5f;     // m into the unknown
 // A ray that meets the unknown nearer to a wall than this has only found a chink in it.
 constexpr double kLeastOpening = 0.06;  // m
 constexpr double kSurroundingsRange = 6;
@@ -47,7 +47,8 @@ View view_from(const GridView& grid, const Terrain& terrain, const Point& place,
   };
   std::array<float, kMostRays> gains{}, focus_distances{};
   const Point start = terrain.frame().in_cells(place);
-  const double cells_per_metre = 1 / terrain.frame().resolution;
+  const auto cells_per_metre = static_cast<float>(1 / terrain.frame().resolution);
+  view.cell = start.cast<float>();
   view.nearest_wall = static_cast<float>(range);
   for (int i = 0; i < rays; ++i) {
     const Point& direction = kDirections[i * stride];
@@ -66,14 +67,15 @@ View view_from(const GridView& grid, const Terrain& terrain, const Point& place,
         view.nearest_wall = std::min(view.nearest_wall, from);
         break;
       }
-      goes_on = ray.pass(is_unknown, std::min<double>(range, from + kDeepest));
+      goes_on = ray.pass(is_unknown, std::min<double>(range, from + Terrain::kUnknownDepth));
       const float to = ray.distance(), area = sector(from, to);
       view.gain += area, view.frontier_distance += area * from;
       view.shallow_gain += sector(from, std::min(to, from + 0.5f));
       view.middle_gain += sector(from, std::min(to, from + 1.5f));
       if (goes_on) view.enclosed_gain += area;
       view.glimpses.reserve(rays);
-      view.glimpses.push_back({tile_of(edge), area});
+      view.glimpses.push_back({tile_of(edge), area, direction.cast<float>(), from * cells_per_metre,
+                               to * cells_per_metre});
       if (area > gains[i])
         gains[i] = area, focus_distances[i] = std::min((from + to) / 2, from + 1);
       goes_on = goes_on && is_free(ray.value());
@@ -84,6 +86,47 @@ View view_from(const GridView& grid, const Terrain& terrain, const Point& place,
   const int richest = richest_ray(gains, rays);
   view.focus = place + focus_distances[richest] * kDirections[richest * stride];
   return view;
+}
+
+std::vector<float> share_out(const std::vector<View>& views, const std::vector<float>& appeals,
+                             const Terrain& terrain, float least) {
+  BitGrid claimed(terrain.frame());  // a bit per tile
+  std::vector<float> shares(views.size());
+  std::priority_queue<std::pair<float, std::size_t>> queue;
+  for (std::size_t i = 0; i < views.size(); ++i) queue.emplace(appeals[i] * views[i].gain, i);
+  while (!queue.empty()) {
+    const std::size_t i = queue.top().second;
+    queue.pop();
+    float gain = 0;
+    for (const View::Glimpse& glimpse : views[i].glimpses)
+      if (!claimed.has(glimpse.tile)) gain += glimpse.area;
+    if (gain < least) continue;
+    if (!queue.empty() && appeals[i] * gain < queue.top().first) {
+      queue.emplace(appeals[i] * gain, i);
+      continue;
+    }
+    shares[i] = gain;
+    for (const View::Glimpse& glimpse : views[i].glimpses) {
+      claimed.add(glimpse.tile);
+      for (const Cell side : kSides) claimed.add(glimpse.tile + side);
+    }
+  }
+  return shares;
+}
+
+float gain_before(const View& view, const BitGrid& walls) {
+  float gain = 0;
+  for (const View::Glimpse& glimpse : view.glimpses) {
+    float way = glimpse.from;
+    for (; way < glimpse.to; ++way) {
+      const Eigen::Vector2f at = view.cell + way * glimpse.direction;
+      if (walls.has({static_cast<int>(at.x()), static_cast<int>(at.y())})) break;
+    }
+    if (way > glimpse.from)
+      gain += glimpse.area * (square(std::min(way, glimpse.to)) - square(glimpse.from)) /
+              (square(glimpse.to) - square(glimpse.from));
+  }
+  return gain;
 }
 
 Surroundings surroundings_of(const GridView& grid, const Point& place) {

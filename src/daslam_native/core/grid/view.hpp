@@ -13,6 +13,8 @@ struct View {
   struct Glimpse {
     Cell tile;  // of the terrain
     float area;
+    Eigen::Vector2f direction;
+    float from, to;  // cells along it
   };
 
   float gain = 0;
@@ -23,6 +25,7 @@ struct View {
   float wall_share = 0;  // of the rays
   float nearest_wall = 0;
   Point focus = Point::Zero();  // just inside the unknown, where most of the gain lies
+  Eigen::Vector2f cell = Eigen::Vector2f::Zero();  // the place, in the terrain's cells
   std::vector<Glimpse> glimpses;
 };
 
@@ -34,6 +37,12 @@ struct Surroundings {
 
 // `terrain` must have been read from `grid`.
 View view_from(const GridView& grid, const Terrain& terrain, const Point& place, double range);
+// Each view's gain behind the frontiers that no better one sees, or 0 if that is under `least`.
+// Views choose in turn, by such gain times their appeal.
+std::vector<float> share_out(const std::vector<View>& views, const std::vector<float>& appeals,
+                             const Terrain& terrain, float least);
+// The part of the gain that lies before `walls`, which are cells of the terrain.
+float gain_before(const View& view, const BitGrid& walls);
 Surroundings surroundings_of(const GridView& grid, const Point& place);
 
 }  // namespace daslam

@@ -153,7 +153,8 @@ double Belief::estimated_completeness() {
     if (const Cell cell = ground.frame().cell_at(place); ground.passable().has(cell))
       once_reachable.add(cell);
   once_reachable.flood(ground.passable());
-  return estimate_completeness(ground, find_frontiers(ground, once_reachable, kLeastPocket));
+  return estimate_completeness(grid(), ground,
+                               find_frontiers(ground, once_reachable, kLeastPocket));
 }
 
 }  // namespace daslam
