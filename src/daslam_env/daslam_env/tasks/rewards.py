@@ -102,12 +102,6 @@ def work_done(step: Transition) -> Values:
 
 
 @reward
-def doubt(step: Transition, eta: float = _ETA) -> Values:
-    """Metres driven, times D-optimality over `eta`."""
-    return step.metres * step.after.d_optimality / eta
-
-
-@reward
 def duration(step: Transition) -> Values:
     return step.seconds
 
