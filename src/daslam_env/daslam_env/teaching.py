@@ -7,10 +7,10 @@ from daslam_env.scenario import Scenario
 from daslam_env.tasks.controls import Map
 from daslam_native import CANDIDATE_FEATURES, Batch, Candidates, Teacher
 
-# A pupil leaves more unseen than its teacher, and must pass 95%. Chance counts for more on a small
-# floor, so a fixed area comes off the share.
-_SHARE_LEFT, _SPARE_AREA = 0.028, 2.5
-_LAST_SHARE_LEFT = 0.004  # once 95% is seen
+# The share of the floor that a teacher may leave unseen, less an area. On a small floor that leaves
+# next to nothing: a room hidden in a corner would spoil the map, so each is worth a look in passing.
+_SHARE_LEFT, _SPARE_AREA = 0.035, 7.0
+_LAST_SHARE_LEFT = 0.002  # once 95% is seen
 _LAST_WEIGHT = 0.15  # of a metre after that
 MOST_REGRET = 2.5  # m per m
 

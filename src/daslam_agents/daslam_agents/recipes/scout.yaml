@@ -24,14 +24,14 @@ task:
     work_done: 0.1
   max_steps: 2000
   enough_completeness: null
-steps: 300_000
+steps: 280_000
 robots: 64
 network: {layers: [64, 64]}
 ppo:
-  learning_rate: 1.0e-3
+  learning_rate: 7.0e-4
   n_steps: 32
   batch_size: 256
-  n_epochs: 4
+  n_epochs: 3
   gamma: 0.97
   gae_lambda: 0.85
   ent_coef: 0.001
@@ -42,5 +42,5 @@ evaluation:
   worlds: ["flat:1000-1007"]
   episodes: 8
   max_steps: 300
-  every_steps: 30_000
+  every_steps: 40_000
   keep: last  # a choice between them would take more runs than the training does

@@ -186,7 +186,7 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
   const auto rows = static_cast<int>(places.nodes.size());
   for (std::size_t i = views.rows; i < views.all.size(); ++i) add_view(*views.all[i]);
   // The estimate is slow, and counts more of the unknown than the sites do.
-  found.rows[0].is_stop = found.situation.likely_share < 1.5 * (1 - kComplete) &&
+  found.rows[0].is_stop = found.situation.likely_share < 2 * (1 - kComplete) &&
                           belief.estimated_completeness() >= kComplete;
   places.between = roadmap.distances_between(places.nodes);
   for (int i = 1; i < places.between.rows(); ++i)

@@ -6,7 +6,8 @@
 namespace daslam {
 namespace {
 
-constexpr double kUnseenRoom = 10;  // m^2, for a door that no ray finds
+constexpr double kFloorShare = 0.6;  // of the unknown before the presumed walls
+constexpr double kUnseenRoom = 10;   // m^2, for a door that no ray finds
 
 // Moves the cells that touch `seed`, directly or not, out of `remaining`.
 Frontier take_group(BitGrid& remaining, Cell seed) {
@@ -74,7 +75,7 @@ double estimate_completeness(const GridView& grid, const Terrain& terrain,
   for (std::size_t i = 0; i < views.size(); ++i)
     if (shares[i] > 0)
       most += shares[i], likely += shares[i] * gain_before(views[i], walls) / views[i].gain;
-  return floor / (floor + likely + std::min(most, kUnseenRoom));
+  return floor / (floor + kFloorShare * likely + std::min(most, kUnseenRoom));
 }
 
 }  // namespace daslam

@@ -5,7 +5,7 @@
 namespace daslam {
 namespace {
 
-constexpr double kWindow = 0.6;  // m about a wall's end, over which its direction is taken
+constexpr double kWindow = 0.8;  // m about a wall's end, over which its direction is taken
 constexpr double kLeastLength = 0.3, kMostScatter = 0.045;  // m, of a straight wall
 constexpr double kExtension = 2.5;                          // m
 
@@ -14,19 +14,31 @@ struct Line {
   Point middle, direction;
 };
 
-// Through the occupied cells about `end`, if they lie along one.
-std::optional<Line> fit_wall(const Terrain& terrain, Cell end) {
-  const double resolution = terrain.frame().resolution, reach = kWindow / resolution;
+// The occupied cells near `end` that are joined to it, across gaps of one cell.
+std::vector<Cell> wall_at(const Terrain& terrain, Cell end) {
+  const double reach = kWindow / terrain.frame().resolution;
+  BitGrid found(tiles_around(tile_of(end), static_cast<int>(reach) / kTile + 1));
+  std::vector<Cell> cells{end};
+  found.add(end);
+  for (std::size_t next = 0; next < cells.size(); ++next)
+    for (int y = -2; y <= 2; ++y)
+      for (int x = -2; x <= 2; ++x)
+        if (const Cell cell = cells[next] + Cell{x, y};
+            terrain.occupied().has(cell) && !found.has(cell) &&
+            square(cell.x - end.x) + square(cell.y - end.y) <= reach * reach)
+          found.add(cell), cells.push_back(cell);
+  return cells;
+}
+
+std::optional<Line> fit_line(const std::vector<Cell>& cells, double resolution) {
+  const Cell end = cells.front();
+  const auto count = static_cast<double>(cells.size());
   Point sum = Point::Zero();
   Eigen::Matrix2d squares = Eigen::Matrix2d::Zero();
-  int count = 0;
-  tiles_around(tile_of(end), static_cast<int>(reach) / kTile + 1).for_each([&](Cell tile) {
-    for_each_cell(tile, terrain.occupied().tile(tile), [&](Cell cell) {
-      const Point offset(cell.x - end.x, cell.y - end.y);
-      if (offset.squaredNorm() <= reach * reach)
-        sum += offset, squares += offset * offset.transpose(), ++count;
-    });
-  });
+  for (const Cell cell : cells) {
+    const Point offset(cell.x - end.x, cell.y - end.y);
+    sum += offset, squares += offset * offset.transpose();
+  }
   const Point mean = sum / count;
   const Eigen::Matrix2d spread = (squares / count - mean * mean.transpose()) * square(resolution);
   const double half_gap = std::hypot((spread(0, 0) - spread(1, 1)) / 2, spread(0, 1));
@@ -37,38 +49,40 @@ std::optional<Line> fit_wall(const Terrain& terrain, Cell end) {
   return Line{mean + Point(end.x + 0.5, end.y + 0.5), {std::cos(angle), std::sin(angle)}};
 }
 
+// The occupied cells within three steps of where the free floor meets the unknown, near a frontier.
+BitGrid wall_ends(const Terrain& terrain) {
+  BitGrid near(terrain.frame()), anywhere(terrain.frame());
+  near.box().for_each([&](Cell tile) {
+    if (!terrain.frontier(tile)) return;
+    tiles_around(tile, 1).for_each([&](Cell each) {
+      near[each] = terrain.free().tile(each) & terrain.unknown().beside(each);
+      anywhere[each] = kWholeTile;
+    });
+  });
+  near.spread(anywhere, 3);
+  near.box().for_each([&](Cell tile) { near[tile] &= terrain.occupied().tile(tile); });
+  return near;
+}
+
 }  // namespace
 
 BitGrid presume_walls(const Terrain& terrain) {
-  BitGrid edge(terrain.frame()), walls(terrain.frame());
-  std::vector<Cell> tiles;  // near a frontier that the robot fits at
-  edge.box().for_each([&](Cell tile) {
-    if (!terrain.frontier(tile)) return;
-    tiles_around(tile, 1).for_each([&](Cell near) {
-      if (!edge[near] && (edge[near] = terrain.free().tile(near) & terrain.unknown().beside(near)))
-        tiles.push_back(near);
-    });
-  });
+  BitGrid ends = wall_ends(terrain), walls(terrain.frame());
   const auto steps = static_cast<int>(kExtension / terrain.frame().resolution);
-  for (const Cell tile : tiles) {
-    const TileBits ends = edge.tile(tile) & terrain.occupied().beside(tile);
-    // One to a tile, and the cell itself is no wall, so begin at the one beside it.
-    for_each_cell(tile, ends & (~ends + 1), [&](Cell beside) {
-      const Cell side = *std::find_if(std::begin(kSides), std::end(kSides), [&](Cell each) {
-        return terrain.occupied().has(beside + each);
-      });
-      const std::optional<Line> line = fit_wall(terrain, beside + side);
-      for (int step = -steps; line && step <= steps; ++step) {
-        const Point at = line->middle + step * line->direction;
-        // Two cells thick, so that no ray slips through.
-        for (const Cell offset : {Cell{0, 0}, Cell{1, 0}, Cell{0, 1}})
-          if (const Cell cell =
-                  Cell{static_cast<int>(at.x() - 0.25), static_cast<int>(at.y() - 0.25)} + offset;
-              terrain.unknown().has(cell))
-            walls.add(cell);
-      }
-    });
-  }
+  ends.for_each([&](Cell end) {
+    if (!ends.has(end)) return;
+    const std::vector<Cell> cells = wall_at(terrain, end);
+    for (const Cell cell : cells) ends.remove(cell);
+    const std::optional<Line> line = fit_line(cells, terrain.frame().resolution);
+    for (int step = -steps; line && step <= steps; ++step) {
+      const Point at = line->middle + step * line->direction - Point::Constant(0.25);
+      // Two cells thick, so that no ray slips through.
+      for (const Cell offset : {Cell{0, 0}, Cell{1, 0}, Cell{0, 1}})
+        if (const Cell cell = Cell{static_cast<int>(at.x()), static_cast<int>(at.y())} + offset;
+            terrain.unknown().has(cell))
+          walls.add(cell);
+    }
+  });
   return walls;
 }
 

@@ -4,7 +4,7 @@ namespace daslam {
 namespace {
 
 // Metres per square metre left unseen; and on top of that, past the share that may be left.
-constexpr double kPrice = 0.4, kExcessPrice = 2;
+constexpr double kPrice = 0.4, kExcessPrice = 6;
 constexpr int kFirstMovesPerPost = 200, kMoves = 1200;
 constexpr double kFirstTemperature = 1.5, kLaterTemperature = 0.15, kLastTemperature = 0.02;  // m
 constexpr int kLongestStretch = 15;  // stops
