@@ -7,8 +7,8 @@ from daslam_env.scenario import Scenario
 from daslam_env.tasks.controls import Map
 from daslam_native import CANDIDATE_FEATURES, Batch, Candidates, Teacher
 
-# The share of the floor that a teacher may leave unseen, less an area. On a small floor that leaves
-# next to nothing: a room hidden in a corner would spoil the map, so each is worth a look in passing.
+# The share of the floor that a teacher may leave unseen, less an area. On a small floor that is
+# next to nothing: a room behind a corner would spoil the map, so each is worth a look in passing.
 _SHARE_LEFT, _SPARE_AREA = 0.035, 7.0
 _LAST_SHARE_LEFT = 0.002  # once 95% is seen
 _LAST_WEIGHT = 0.15  # of a metre after that
