@@ -7,6 +7,7 @@ namespace daslam {
 namespace {
 
 constexpr double kFloorShare = 0.6;  // of the unknown before the presumed walls
+constexpr double kDoorShare = 0.12;  // of all of it: the more corners are left, the likelier a door
 constexpr double kUnseenRoom = 10;   // m^2, for a door that no ray finds
 
 // Moves the cells that touch `seed`, directly or not, out of `remaining`.
@@ -75,7 +76,7 @@ double estimate_completeness(const GridView& grid, const Terrain& terrain,
   for (std::size_t i = 0; i < views.size(); ++i)
     if (shares[i] > 0)
       most += shares[i], likely += shares[i] * gain_before(views[i], walls) / views[i].gain;
-  return floor / (floor + kFloorShare * likely + std::min(most, kUnseenRoom));
+  return floor / (floor + kFloorShare * likely + std::min(most, kUnseenRoom) + kDoorShare * most);
 }
 
 }  // namespace daslam

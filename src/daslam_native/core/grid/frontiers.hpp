@@ -23,7 +23,8 @@ std::vector<Frontier> find_frontiers(const Terrain& terrain, const BitGrid& with
                                      double least_pocket);
 
 // Free floor as a share of itself and what the frontiers seem to hide: the unknown in view from
-// them up to the presumed walls, and one room more. 1 without a frontier, and 0 without any floor.
+// them up to the presumed walls, and an allowance for unseen doors. 1 without a frontier, and 0
+// without any floor.
 double estimate_completeness(const GridView& grid, const Terrain& terrain,
                              const std::vector<Frontier>& frontiers);
 
