@@ -28,7 +28,8 @@ class _Sketch:
         points = cell_centres(grid, is_wall & ndimage.binary_dilation(free_cells(grid)))
         _, kept = np.unique(np.floor(points / _TOLERANCE), axis=0, return_index=True)
         self.walls, self.tree = points[kept], KDTree(points)
-        self._is_open = ndimage.distance_transform_edt(free_cells(grid), grid.resolution) > _OPEN
+        room = ndimage.distance_transform_edt(free_cells(grid), grid.resolution)
+        self._is_open = np.asarray(room) > _OPEN
 
     def count_in_the_open(self, points: Points) -> int:
         cells = ((points - self._grid.origin) / self._grid.resolution - 0.5).T[::-1]

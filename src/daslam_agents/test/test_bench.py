@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from daslam_agents.agents import load_policy
-from daslam_agents.bench.figures import bootstrap, figure_of
+from daslam_agents.bench.figures import bootstrap, figure_of, paired_ratio
 from daslam_agents.bench.thesis import AGENTS, WORLDS, thesis_markdown
 from daslam_env.maps import save_map
 from daslam_env.worlds import load_world
@@ -25,7 +25,7 @@ def test_a_row_is_the_run_that_explore_makes(daslam, tmp_path):
     assert daslam("bench", *arguments.split(), "--out", "bench").returncode == 0
     rows = {(row["agent"], row["world"], row["seed"]): row for row in read_rows(tmp_path / "bench")}
     assert len(rows) == 12
-    daslam("explore", "pillars", "--seed", 1, "--out", "run")
+    daslam("explore", "pillars", "--agent", "frontier", "--seed", 1, "--out", "run")
     result = json.loads((tmp_path / "run" / "result.json").read_text())
     for key in ("outcome", "path_m", "ate_m", "d_opt_to_95"):
         assert rows["frontier", "pillars", "1"][key] == str(result[key])
@@ -76,6 +76,14 @@ def test_a_failure_enters_with_its_own_path_or_three_times_frontiers():
     assert [figure_of(failed | {"path_m": 40}, key) for key in keys] == [0, 40, 40, 45]
     nearly = failed | {"path_to_95_m": 11, "path_m": 14}
     assert [figure_of(nearly, key) for key in keys] == [1, 11, 36, 14]
+
+
+def test_a_ratio_pairs_runs_by_world_and_seed():
+    def runs(*paths):
+        return [{"world": "a", "seed": seed, "path_to_95_m": path} for seed, path in paths]
+
+    ours, theirs = runs((0, 5), (1, 200)), runs((1, 100), (0, 40))
+    assert paired_ratio(ours, theirs, "path_to_95_m") == pytest.approx((0.5, 0.125, 2))
 
 
 def test_the_interval_of_a_large_sample_is_the_normal_one():

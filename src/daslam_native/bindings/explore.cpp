@@ -52,8 +52,8 @@ void bind_explore(py::module_& module) {
   constexpr int kRows = Candidates::kRows;
   module.attr("COMPLETE") = kComplete;
   module.attr("CANDIDATE_ROWS") = kRows;
-  module.attr("CANDIDATE_FEATURES") = py::tuple(py::cast(kCandidateNames));
-  module.attr("SITUATION_FEATURES") = py::tuple(py::cast(kSituationNames));
+  module.attr("CANDIDATE_FEATURES") = kCandidateNames;
+  module.attr("SITUATION_FEATURES") = kSituationNames;
 
   py::class_<Candidates>(module, "Candidates",
                          "What an explorer may do next. Row 0 is stopping, and a row that is not "

@@ -7,7 +7,7 @@ PYBIND11_MODULE(_core, module) {
   bind_slam(module);
   bind_history(module);
   bind_robot(module);
-  bind_explore(module);
   bind_sim(module);
   bind_batch(module);
+  bind_explore(module);
 }

@@ -501,71 +501,6 @@ class Navigator:
     @property
     def status(self) -> GoalStatus: ...
 
-class Candidates:
-    """
-    What an explorer may do next. Row 0 is stopping, and a row that is not on offer holds zeros.
-    """
-    @property
-    def between(self) -> numpy.typing.NDArray[numpy.float32]:
-        """
-        Metres by path. Row 0 is the robot.
-        """
-    @property
-    def features(self) -> numpy.typing.NDArray[numpy.float32]:
-        """
-        The columns are CANDIDATE_FEATURES.
-        """
-    @property
-    def places(self) -> numpy.typing.NDArray[numpy.float64]: ...
-    @property
-    def situation(self) -> numpy.typing.NDArray[numpy.float32]:
-        """
-        SITUATION_FEATURES.
-        """
-
-class Surveyor:
-    """
-    Offers candidates over one run, and turns the choice into a goal.
-    """
-    def __init__(self, *, offers_loops: bool = True) -> None: ...
-    def choose(self, row: typing.SupportsInt | typing.SupportsIndex) -> Goal | None:
-        """
-        None for stopping.
-        """
-    def survey(self, belief: Belief, last_goal: GoalStatus | None) -> Candidates: ...
-    def try_again(self) -> None:
-        """
-        Offers again the places that were given up.
-        """
-
-class Atlas:
-    """
-    What a Teacher knows of an arena.
-    """
-    def __init__(
-        self,
-        arena: ...,
-        start: tuple[
-            typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex
-        ],
-    ) -> None: ...
-
-class Teacher:
-    """
-    A planner that knows the floor plan, for training.
-    """
-    def __init__(self, atlas: Atlas, seed: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def follow(
-        self, rollout: ..., share_left: typing.SupportsFloat | typing.SupportsIndex
-    ) -> float:
-        """
-        Plans anew. Returns the metres left to drive, with a price on what they leave unseen.
-        """
-    def regrets(self, rollout: ..., candidates: Candidates) -> numpy.typing.NDArray[numpy.float64]:
-        """
-        For each candidate, the metres that its first leg wastes per metre: 0 to about 2.
-        """
-
 class World:
     """
     A true floor plan. All but its free cells are solid.
@@ -851,6 +786,73 @@ class Batch:
     @property
     def true_poses(self) -> numpy.typing.NDArray[numpy.float64]: ...
 
+class Candidates:
+    """
+    What an explorer may do next. Row 0 is stopping, and a row that is not on offer holds zeros.
+    """
+    @property
+    def between(self) -> numpy.typing.NDArray[numpy.float32]:
+        """
+        Metres by path. Row 0 is the robot.
+        """
+    @property
+    def features(self) -> numpy.typing.NDArray[numpy.float32]:
+        """
+        The columns are CANDIDATE_FEATURES.
+        """
+    @property
+    def places(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def situation(self) -> numpy.typing.NDArray[numpy.float32]:
+        """
+        SITUATION_FEATURES.
+        """
+
+class Surveyor:
+    """
+    Offers candidates over one run, and turns the choice into a goal.
+    """
+    def __init__(self, *, offers_loops: bool = True) -> None: ...
+    def choose(self, row: typing.SupportsInt | typing.SupportsIndex) -> Goal | None:
+        """
+        None for stopping.
+        """
+    def survey(self, belief: Belief, last_goal: GoalStatus | None) -> Candidates: ...
+    def try_again(self) -> None:
+        """
+        Offers again the places that were given up.
+        """
+
+class Atlas:
+    """
+    What a Teacher knows of an arena.
+    """
+    def __init__(
+        self,
+        arena: Arena,
+        start: tuple[
+            typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex
+        ],
+    ) -> None: ...
+
+class Teacher:
+    """
+    A planner that knows the floor plan, for training.
+    """
+    def __init__(self, atlas: Atlas, seed: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def follow(
+        self, rollout: Rollout, share_left: typing.SupportsFloat | typing.SupportsIndex
+    ) -> float:
+        """
+        Plans anew. Returns the metres left to drive, with a price on what they leave unseen.
+        """
+    def regrets(
+        self, rollout: Rollout, candidates: Candidates
+    ) -> numpy.typing.NDArray[numpy.float64]:
+        """
+        For each candidate, the metres that its first leg wastes per metre: 0 to about 2.
+        """
+
 def d_optimality(
     covariance: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[3, 3]"],
 ) -> float:
@@ -911,7 +913,7 @@ def pose_entropy(
     The differential entropy, in nats, of a Gaussian with this 3x3 covariance.
     """
 
-CANDIDATE_FEATURES: tuple = (
+CANDIDATE_FEATURES: list = [
     "is_view",
     "is_loop",
     "is_stop",
@@ -944,10 +946,10 @@ CANDIDATE_FEATURES: tuple = (
     "short_tour_later",
     "loop_detour",
     "loop_drift",
-)
+]
 CANDIDATE_ROWS: int = 24
 COMPLETE: float = 0.95
-SITUATION_FEATURES: tuple = (
+SITUATION_FEATURES: list = [
     "floor_area",
     "hidden_share",
     "likely_share",
@@ -956,5 +958,5 @@ SITUATION_FEATURES: tuple = (
     "short_tour",
     "position_sigma",
     "lidar_range",
-)
+]
 STEP_SECONDS: float = 0.1

@@ -75,3 +75,43 @@ def test_observable_floor_leaves_out_a_sealed_room_and_takes_in_one_seen_through
     gap = bench.arena(bench.grid(4, 2, (3, 0, 3.1, 0.9), (3, 1.1, 3.1, 2)), (1, 1))
     assert gap.observable_area > 7
     assert not gap.reachable[:, 66:].any()
+
+
+def hazards(**sizes):
+    exact = dict.fromkeys(
+        ["range_sigma", "distance_scale_error", "turn_scale_error", "heading_drift", "distance_noise", "heading_noise", "turn_noise"], 0
+    )  # fmt: skip
+    return native.SensorModel(scan_rate=10, **exact, **sizes)
+
+
+def test_lost_and_missing_returns_come_at_their_stated_shares(bench):
+    arena = bench.arena(bench.grid(4.6, 4.6), (2.3, 2.3))
+    scans = np.array(
+        [
+            native.Simulator(
+                arena, hazards(dropout=0.1, dark_share=0.2), (2.3, 2.3, 0), seed
+            ).ranges
+            for seed in range(60)
+        ]
+    )
+    assert np.isnan(scans).mean() == pytest.approx(0.1, abs=0.01)
+    assert np.isposinf(scans).mean() == pytest.approx(0.9 * 0.2, abs=0.03)
+
+
+def test_a_slip_loses_travel_that_the_odometry_counts(bench):
+    robot = native.Simulator(
+        bench.arena(bench.grid(40, 40), (2, 20)), hazards(slips=50), (2, 20, 0), 0
+    )
+    for _ in range(1000):
+        robot.step(0.2, 0)
+    assert robot.odometry == pytest.approx((22, 20, 0), abs=0.05)
+    assert 18 < robot.path < 19.8
+
+
+def test_people_cross_the_beams_and_keep_off_a_robot_that_stands(bench):
+    robot = native.Simulator(bench.arena(bench.grid(8, 8), (4, 4)), hazards(people=5), (4, 4, 0), 0)
+    nearest = []
+    for _ in range(600):
+        robot.step(0, 0)
+        nearest.append(robot.ranges.min())
+    assert 0.4 < min(nearest) < 1 < max(nearest)

@@ -47,15 +47,15 @@ def explore(
     keepout: Path | None = None,
     resume: Path | None = None,
 ) -> bool:
-    paths = {"keepout": str(keepout or ""), "resume": str(resume or "")}
-    settings = override(ExploreSettings(robot=robot_for(agent, robot), **paths), assignments)
+    given = ExploreSettings(
+        robot=robot_for(agent, robot), keepout=str(keepout or ""), resume=str(resume or "")
+    )
+    settings = override(given, assignments)
     loaded, earlier = load_world(world, resolution), _true_poses(settings.resume)
-    if (
-        start is None
-        and len(earlier)
-        and not native.World(loaded.grid).collides(*earlier[-1, :2], settings.robot.body.radius)
-    ):
-        start = tuple(earlier[-1].tolist())
+    if start is None and len(earlier):
+        x, y, yaw = earlier[-1].tolist()
+        if not native.World(loaded.grid).collides(x, y, settings.robot.body.radius):
+            start = x, y, yaw  # where the earlier run left the robot
     scenario = Scenario(loaded, settings.robot, start)
     run = Exploration(scenario, make_agent(agent, settings.robot, seed), seed, settings)
     world_name, agent_name = scenario.world.name, Path(agent).stem

@@ -135,7 +135,7 @@ class _Attention(nn.Module):
 
 
 def _read_table(observations: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    table = observations[:, :TABLE_WIDTH].unflatten(1, (CANDIDATE_ROWS, -1))
+    table = torch.unflatten(observations[:, :TABLE_WIDTH], 1, (CANDIDATE_ROWS, -1))
     # After its score, a row begins with a flag for each kind of candidate.
     return table[..., :ROW_FEATURES], table[..., ROW_FEATURES:], table[..., 1:4].sum(2)
 

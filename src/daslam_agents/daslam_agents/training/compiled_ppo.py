@@ -37,7 +37,7 @@ class CompiledPPO(PPO):
         with torch.no_grad():
             for _ in range(self.n_epochs):
                 order = buffer.to_torch(np.random.permutation(len(columns[0])))  # noqa: NPY002
-                for rows in order.split(self.batch_size):
+                for rows in torch.split(order, self.batch_size):
                     losses.append(self._step(weights, moments, rate, columns, rows))
         self._n_updates += self.n_epochs
         self.logger.record("train/loss", torch.stack(losses).mean().item())

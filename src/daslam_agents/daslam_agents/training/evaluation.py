@@ -39,7 +39,8 @@ class Evaluator:
         episodes = self._episodes
         episodes.seed(_SEED)
         observations = episodes.reset()
-        completeness, rewards, state = [], 0.0, None
+        completeness: list[float] = []
+        rewards, state = 0.0, None
         has_stopped = np.zeros(episodes.count, bool)
         with torch.random.fork_rng([policy.device] if policy.device.type == "cuda" else []):
             torch.manual_seed(_SEED)

@@ -98,9 +98,8 @@ class RosFleet:
         self._call(self._unpause)
         self._wait(lambda: self._missing() if self._steps == steps else [], self._step_deadline)
         self._call(self._pause)
-        figures = self._truth.path - path, STEP_SECONDS, self._truth.collisions > collisions
-        metres, seconds, collided = (np.array([each]) for each in figures)
-        return Drive(metres, seconds, collided, [None])
+        metres, collided = self._truth.path - path, self._truth.collisions > collisions
+        return Drive(np.array([metres]), np.array([STEP_SECONDS]), np.array([collided]), [None])
 
     def close(self) -> None:
         self._stop_slam()

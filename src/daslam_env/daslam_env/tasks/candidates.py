@@ -45,7 +45,7 @@ def viewpoint_scores(features: NDArray[np.float32]) -> Values:
     view = 0.55 * np.log(np.maximum(column["gain"], 1e-3)) - cost
     view += 0.3 * np.exp(-column["from_last_goal"] / 1.5)
     loop = np.log(np.maximum(column["loop_drift"], 1e-3) / 0.2) - cost
-    return np.where(column["is_view"], view, np.where(column["is_loop"], loop, _STOP_SCORE))
+    return np.select([column["is_view"] > 0, column["is_loop"] > 0], [view, loop], _STOP_SCORE)
 
 
 @observation
@@ -64,7 +64,7 @@ def candidates(percept: Percept) -> Values:
     return np.concatenate([table.reshape(len(found), -1), situation], axis=1)
 
 
-def _scaled(features: NDArray[np.float32], names: tuple[str, ...]) -> Values:
+def _scaled(features: NDArray[np.float32], names: list[str]) -> Values:
     values = squashed(
         features, np.array([_SCALES.get(name, _METRES) for name in names], np.float32).T
     )

@@ -96,7 +96,8 @@ def institute(rng: random.Random) -> list[Room]:
     """A furnished floor of about 250 to 1,100 m²: labs and offices along branching corridors."""
     outline = Box(0, 0, rng.uniform(22, 48), rng.uniform(12, 28))
     depth, width = rng.uniform(4, 8), rng.uniform(1.5, 2.8)
-    largest, rooms, blocks = rng.uniform(25, 70), [], [outline]
+    largest, blocks = rng.uniform(25, 70), [outline]
+    rooms: list[Room] = []
     while blocks:
         block = blocks.pop()
         is_tall = block.height > block.width
