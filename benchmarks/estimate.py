@@ -29,8 +29,8 @@ class Timed(Agent):
         self._seconds.append(time.thread_time() - began)
         return decision
 
-    def try_again(self) -> None:
-        self._agent.try_again()
+    def try_again(self) -> bool:
+        return self._agent.try_again()
 
 
 def follow(world: str, agent: str, seconds: list[float]) -> list[tuple[float, float]]:

@@ -130,10 +130,10 @@ class Mission:
         if self._resumption and not self.is_resumed:
             return None if self._locate(belief, is_last_chance=True) else self._lost()
         # What blocked the way may have gone. A try that shows nothing new is the last.
-        if has_chosen_to_stop and belief.known_area > self._area_at_last_try + PROGRESS:
+        has_grown = belief.known_area > self._area_at_last_try + PROGRESS
+        if has_chosen_to_stop and has_grown and self._agent.try_again():
             self._area_at_last_try = belief.known_area
             belief.forget_marks()
-            self._agent.try_again()
             return None
         is_complete = belief.estimated_completeness() >= COMPLETE
         has_stalled = bool(belief.frontiers()) and not (has_chosen_to_stop and is_complete)

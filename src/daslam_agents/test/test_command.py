@@ -10,7 +10,16 @@ from daslam_env.maps import load_map, save_map
 from daslam_env.worlds import load_world
 from daslam_native import known_area
 
-FILES = {"map.yaml", "map.pgm", "map.png", "trajectory.csv", "result.json", "report.html"}
+FILES = {
+    "graph.npz",
+    "decisions.csv",
+    "map.yaml",
+    "map.pgm",
+    "map.png",
+    "trajectory.csv",
+    "result.json",
+    "report.html",
+}
 
 
 def contents(folder):

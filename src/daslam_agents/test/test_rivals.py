@@ -41,7 +41,7 @@ def test_ealc_leaves_a_frontier_to_close_a_loop():
     # A ring of 32 m. Just before it closes, a long spur branches off.
     floors = [Box(0, 0, 7, 12), Box(-14, 2.5, 0, 4)]
     plan = Plan([box.polygon() for box in floors], [Box(1.5, 1.5, 5.5, 10.5).polygon()])
-    world = World("spur", plan.rasterise(), (4, 0.75, 0))
+    world = World("spur", plan.rasterise(), (3.5, 0.75, 0))
     closed_before_spur = {}
     for agent in ("frontier", "ealc"):
         run = start(agent, world)

@@ -78,9 +78,8 @@ def test_observable_floor_leaves_out_a_sealed_room_and_takes_in_one_seen_through
 
 
 def hazards(**sizes):
-    exact = dict.fromkeys(
-        ["range_sigma", "distance_scale_error", "turn_scale_error", "heading_drift", "distance_noise", "heading_noise", "turn_noise"], 0
-    )  # fmt: skip
+    errors = "distance_scale_error turn_scale_error heading_drift distance_noise heading_noise"
+    exact = dict.fromkeys(["range_sigma", "turn_noise", *errors.split()], 0)
     return native.SensorModel(scan_rate=10, **exact, **sizes)
 
 

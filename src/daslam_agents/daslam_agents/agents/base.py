@@ -37,9 +37,9 @@ class Agent(ABC):
     def decide(self, belief: Belief, last_goal: GoalStatus | None) -> Decision:
         """`last_goal` says how the previous decision ended, if that was a goal."""
 
-    def try_again(self) -> None:
-        """Forget the goals that have failed. It is called when `decide` has said `Done`."""
-        return
+    def try_again(self) -> bool:
+        """Comes after a `Done`. Forget the goals that failed, and return True to be asked again."""
+        return False
 
 
 AgentClass = TypeVar("AgentClass", bound=type[Agent])

@@ -39,8 +39,9 @@ class FrontierAgent(Agent):
         self._goal = path[-1]
         return Goal(*self._goal, max_distance=self._leg(belief, path), is_frontier=True)
 
-    def try_again(self) -> None:
+    def try_again(self) -> bool:
         self._given_up.clear()
+        return True
 
     def _choose_path(self, belief: Belief) -> Points | None:
         frontiers = belief.frontiers()

@@ -35,5 +35,6 @@ class PolicyAgent(Agent):
             return commands[0] or Done(NOTHING_WORTH_A_VISIT)
         return Velocity(*commands[0])
 
-    def try_again(self) -> None:
+    def try_again(self) -> bool:
         self._controls.try_again(0)
+        return True

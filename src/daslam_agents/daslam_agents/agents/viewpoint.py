@@ -28,5 +28,6 @@ class ViewpointAgent(Agent):
         scores[:, 0] += 5
         return controls.commands(scores.argmax(axis=1))[0] or Done(NOTHING_WORTH_A_VISIT)
 
-    def try_again(self) -> None:
+    def try_again(self) -> bool:
         self._controls.try_again(0)
+        return True
