@@ -8,7 +8,8 @@ namespace {
 
 constexpr double kFloorShare = 0.6;  // of the unknown before the presumed walls
 constexpr double kDoorShare = 0.12;  // of all of it: the more corners are left, the likelier a door
-constexpr double kUnseenRoom = 10;   // m^2, for a door that no ray finds
+constexpr double kLeastDoorCorner = 0.15;  // m^2; a smaller one has no side of 0.55 m
+constexpr double kUnseenRoom = 10;         // m^2, for a door that no ray finds
 
 // Moves the cells that touch `seed`, directly or not, out of `remaining`.
 Frontier take_group(BitGrid& remaining, Cell seed) {
@@ -73,9 +74,12 @@ double estimate_completeness(const GridView& grid, const Terrain& terrain,
       share_out(views, std::vector(views.size(), 1.0f), terrain, 0.01f);
   const BitGrid walls = presume_walls(terrain);
   double likely = 0, most = 0;
-  for (std::size_t i = 0; i < views.size(); ++i)
-    if (shares[i] > 0)
-      most += shares[i], likely += shares[i] * gain_before(views[i], walls) / views[i].gain;
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    const double before_walls =
+        shares[i] > 0 ? shares[i] * gain_before(views[i], walls) / views[i].gain : 0;
+    likely += before_walls;
+    if (before_walls >= kLeastDoorCorner) most += shares[i];
+  }
   return floor / (floor + kFloorShare * likely + std::min(most, kUnseenRoom) + kDoorShare * most);
 }
 
