@@ -8,6 +8,8 @@ namespace {
 // The keyframes that a scan is matched to, counted back from the newest.
 constexpr int kRecent[] = {-9, -6, -4, -2, -1, 0};
 constexpr SearchWindow kWindowAfterSkid{0.8, 0.7};
+// More than a wall gives as it first comes into range, which would fit any other wall nearby.
+constexpr double kLeastSkidInliers = 60;
 constexpr std::size_t kRedrawsPerScan = 48;
 constexpr double kRedrawShift = 0.6;  // cells that a keyframe's walls may be out of place
 constexpr double kRedrawLever = 3;    // m at which that is measured
@@ -95,7 +97,8 @@ Gaussian Slam::match_to_recent(const Surface& surface) {
     const Gaussian loose{prior.mean, prior.covariance + 0.04 * Matrix3::Identity()};
     const Pose found = search_match(*recent_, surface, prior.mean, kWindowAfterSkid).pose;
     const Match retry = refine_match(*recent_, surface, found, loose);
-    if (retry.inliers > 1.3 * match.inliers + 10) match = retry, prior = loose;
+    if (retry.inliers > std::max(1.3 * match.inliers + 10, kLeastSkidInliers))
+      match = retry, prior = loose;
   }
   usual_overlap_ += 0.1 * (overlap(match) - usual_overlap_);
   return {match.pose, (discounted(match.information) + prior.covariance.inverse()).inverse()};
