@@ -8,8 +8,7 @@ namespace {
 
 constexpr double kFloorShare = 0.6;  // of the unknown before the presumed walls
 constexpr double kDoorShare = 0.12;  // of all of it: the more corners are left, the likelier a door
-constexpr double kLeastDoorCorner = 0.15;  // m^2; a smaller one has no side of 0.55 m
-constexpr double kUnseenRoom = 10;         // m^2, for a door that no ray finds
+constexpr double kUnseenRoom = 10;   // m^2, for a door that no ray finds
 
 // Moves the cells that touch `seed`, directly or not, out of `remaining`.
 Frontier take_group(BitGrid& remaining, Cell seed) {
@@ -73,12 +72,14 @@ double estimate_completeness(const GridView& grid, const Terrain& terrain,
   const std::vector<float> shares =
       share_out(views, std::vector(views.size(), 1.0f), terrain, 0.01f);
   const BitGrid walls = presume_walls(terrain);
+  // A smaller corner has no side as wide as the robot.
+  const double least_door_corner = 2 * square(terrain.needed_clearance());
   double likely = 0, most = 0;
   for (std::size_t i = 0; i < views.size(); ++i) {
     const double before_walls =
         shares[i] > 0 ? shares[i] * gain_before(views[i], walls) / views[i].gain : 0;
     likely += before_walls;
-    if (before_walls >= kLeastDoorCorner) most += shares[i];
+    if (before_walls >= least_door_corner) most += shares[i];
   }
   return floor / (floor + kFloorShare * likely + std::min(most, kUnseenRoom) + kDoorShare * most);
 }
