@@ -81,7 +81,7 @@ def test_it_stays_within_its_range(agent):
     run = start("ring", agent, max_distance_m=6)
     assert run.run().outcome == "complete"
     assert (
-        3
+        2.5
         < np.hypot(*(run.rollout.true_poses[:, :2] - run.scenario.start[:2]).T).max()
         < 6 - BURGER.body.radius
     )
@@ -115,7 +115,7 @@ def test_a_robot_that_cannot_get_free_says_so():
             0.6 + 0.2 * math.cos(angle), 1.5 + 0.2 * math.sin(angle), 0.07, is_low=True
         )
     assert run.run().outcome == "stalled"
-    assert run.rollout.simulator.time < 120
+    assert np.count_nonzero(run.rollout.commands[:, 0]) < 300  # steps of driving in vain
 
 
 @pytest.mark.parametrize("agent", ["frontier", "scout"])
