@@ -185,8 +185,10 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
   }
   const auto rows = static_cast<int>(places.nodes.size());
   for (std::size_t i = views.rows; i < views.all.size(); ++i) add_view(*views.all[i]);
-  // The estimate is slow, and counts more of the unknown than the sites do.
-  found.rows[0].is_stop = found.situation.likely_share < 2 * (1 - kComplete) &&
+  // However large the floor, a room or a corridor not yet entered may lead to as much again.
+  const bool are_all_small =
+      *std::max_element(places.own_gains.begin(), places.own_gains.end()) < kLarge;
+  found.rows[0].is_stop = are_all_small && found.situation.likely_share < 2 * (1 - kComplete) &&
                           belief.estimated_completeness() >= kComplete;
   places.between = roadmap.distances_between(places.nodes);
   for (int i = 1; i < places.between.rows(); ++i)
