@@ -66,6 +66,6 @@ class Exploration:
 
     def _credit_earlier_run(self) -> None:
         truth = self.rollout.simulator
-        for pose in self.earlier_poses.tolist():
-            truth.coverage.look_from(pose, truth.path, truth.time)
+        for x, y, yaw in self.earlier_poses:
+            truth.coverage.look_from((x, y, yaw), truth.path, truth.time)
         self.earlier_poses = np.zeros((0, 3))

@@ -29,7 +29,7 @@ class _Sketch:
         _, kept = np.unique(np.floor(points / _TOLERANCE), axis=0, return_index=True)
         self.walls, self.tree = points[kept], KDTree(points)
         room = ndimage.distance_transform_edt(free_cells(grid), grid.resolution)
-        self._is_open = np.asarray(room) > _OPEN
+        self._is_open = np.asarray(room, float) > _OPEN
 
     def count_in_the_open(self, points: Points) -> int:
         cells = ((points - self._grid.origin) / self._grid.resolution - 0.5).T[::-1]

@@ -45,7 +45,8 @@ def viewpoint_scores(features: NDArray[np.float32]) -> Values:
     view = 0.55 * np.log(np.maximum(column["gain"], 1e-3)) - cost
     view += 0.3 * np.exp(-column["from_last_goal"] / 1.5)
     loop = np.log(np.maximum(column["loop_drift"], 1e-3) / 0.2) - cost
-    return np.select([column["is_view"] > 0, column["is_loop"] > 0], [view, loop], _STOP_SCORE)
+    kinds = [column["is_view"] > 0, column["is_loop"] > 0]
+    return np.asarray(np.select(kinds, [view, loop], _STOP_SCORE))
 
 
 @observation
