@@ -33,7 +33,7 @@ def test_the_report_replays_the_run_offline(daslam, tmp_path):
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "run" / "report.html").as_uri())
 
-        expect(page.locator("h1")).to_have_text(f"frontier in {name}")
+        expect(page.locator("h1")).to_have_text(f"scout in {name}")
         expect(page.locator("#readout")).to_contain_text(f"{result['loop_closures']} closures")
         expect(page.locator("#charts")).to_contain_text(f"{100 * result['completeness']:.1f}%")
         expect(page.locator("#charts svg")).to_have_count(3)

@@ -127,7 +127,7 @@ class _Attention(nn.Module):
 
     def forward(self, encoded: Tensor, between: Tensor, is_offered: Tensor) -> Any:
         appeal = 2 * self.appeal(encoded).transpose(1, 2) - 30 * (1 - is_offered[:, None])
-        weights = (appeal[:, :, None] - 4 * self.shortness * between[:, None]).softmax(3)
+        weights = (appeal[:, :, None] - self.shortness * (4 * between[:, None])).softmax(3)
         messages = self.message(encoded).unflatten(2, (_HEADS, -1)).transpose(1, 2)
         reach = _centred((weights * between[:, None]).sum(3, keepdim=True))
         heard = torch.cat([weights @ messages, reach], 3).transpose(1, 2).flatten(2)
