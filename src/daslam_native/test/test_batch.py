@@ -30,8 +30,8 @@ def test_results_do_not_depend_on_the_thread_count(bench):
 
 def test_a_robot_without_a_goal_waits(bench):
     batch = make_batch(bench, 2)
-    spent = batch.step_goals([native.Goal(2, 1), *[None] * 6])
-    assert spent.metres[0] == pytest.approx(1, abs=0.15)
+    spent = batch.step_goals([native.Goal(2.01, 1.01), *[None] * 6])
+    assert spent.metres[0] == pytest.approx(1, abs=0.1)
     assert not spent.seconds[1:].any()
 
 
