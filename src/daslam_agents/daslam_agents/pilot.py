@@ -7,7 +7,7 @@ import numpy as np
 from daslam_agents.agents.base import Velocity
 from daslam_agents.battery import Battery
 from daslam_agents.mission import MOST_BUMPS, Ending, Mission
-from daslam_env.poses import Points
+from daslam_env.poses import path_length
 from daslam_native import Belief, Goal, GoalStatus, Navigator
 
 _TRIES_TO_RETURN = 3
@@ -95,11 +95,11 @@ class Pilot:
         self._next_battery_check = belief.time + _BATTERY_CHECK_SECONDS
         charge, seconds_left = self._battery.outlook()
         # No way back is longer than the way that it came, and finding one takes time.
-        metres = _length(belief.keyframes[:, :2])
+        metres = path_length(belief.keyframes[:, :2])
         if seconds_left > _seconds_for(metres, belief):
             return None
         if (path := belief.path_to_nearest(np.array([self.mission.home(belief)]))) is not None:
-            metres = _length(path)
+            metres = path_length(path)
         if seconds_left > _seconds_for(metres, belief):
             return None
         return f"the battery is at {charge:.0%}, and the start is {metres:.0f} m away"
@@ -124,10 +124,6 @@ class Pilot:
         self._is_returning = True
         self.mission.log.add_goal(belief, home := Goal(*self.mission.home(belief)))
         return home
-
-
-def _length(path: Points) -> float:
-    return float(np.hypot(*np.diff(path, axis=0).T).sum())
 
 
 def _seconds_for(metres: float, belief: Belief) -> float:

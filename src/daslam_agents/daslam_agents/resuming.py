@@ -13,7 +13,7 @@ class Resumption:
     def __init__(self, folder: Path) -> None:
         from daslam_agents.locating import Locator  # slow to import
 
-        self.folder, self._history = folder, load_history(folder)
+        self._history = load_history(folder)
         self._locator = Locator(self._history.draw())
         self._area_tried = -_NEW_AREA
         self.is_located = False

@@ -29,6 +29,10 @@ def rotation(angle: float) -> NDArray[np.float64]:
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
+def path_length(path: Points) -> float:
+    return float(np.hypot(*np.diff(path, axis=0).T).sum())
+
+
 def rigid_alignment(points: Points, targets: Points) -> tuple[Points, Points]:
     """The rotation and shift that bring `points` nearest to `targets`, in least squares."""
     cross = (points - points.mean(axis=0)).T @ (targets - targets.mean(axis=0))

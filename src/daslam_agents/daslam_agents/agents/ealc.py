@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from daslam_agents.agents.base import Agent, Decision, Done, agent
 from daslam_agents.agents.frontier import FrontierAgent
+from daslam_env.poses import path_length
 from daslam_native import AnchoredPose, Belief, Goal, GoalStatus
 
 _NODE_SPACING = 2.5  # m
@@ -98,4 +99,4 @@ class EalcAgent(Agent):
 
 def _way_to(belief: Belief, place: NDArray[np.float64]) -> float:
     path = belief.path_to_nearest(place[None])
-    return math.inf if path is None else float(np.hypot(*np.diff(path, axis=0).T).sum())
+    return math.inf if path is None else path_length(path)
