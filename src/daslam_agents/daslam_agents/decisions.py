@@ -6,10 +6,10 @@ import io
 import numpy as np
 
 from daslam_env.poses import Points
+from daslam_env.tasks.controls import FAILED_GOALS
 from daslam_native import Belief, Goal, GoalStatus
 
 _COLUMNS = ("t", "x", "y", "known_area_m2", "goal_x", "goal_y", "event")
-_FAILURES = (GoalStatus.BLOCKED, GoalStatus.UNREACHABLE)
 
 
 class DecisionLog:
@@ -42,7 +42,7 @@ class DecisionLog:
             return
         self._open_goal, self._open_row[-1] = None, f"goal {status.name.lower()}"
         # A frontier that is still there once reached cannot be seen into.
-        if status in _FAILURES or (goal.is_frontier and status == GoalStatus.REACHED):
+        if status in FAILED_GOALS or (goal.is_frontier and status == GoalStatus.REACHED):
             self._failures.append((goal.x, goal.y))
 
     def csv(self) -> str:

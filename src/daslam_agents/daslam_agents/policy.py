@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
 from daslam_env.errors import InputError
@@ -77,12 +78,23 @@ class Policy:
             each.name for each in self.session.get_inputs() if not each.name.startswith("state_in")
         }
         outputs = {each.name: each.shape[-1:] for each in self.session.get_outputs()}
-        if inputs - {"action_mask"} != {"observation"} or outputs.get("logits") != [
-            self.metadata.task.controls(1).space.n
-        ]:
+        space = self.metadata.task.controls(1).space
+        if isinstance(space, spaces.Box):
+            fits = outputs.get("mean") == [2] and self.metadata.distribution == "gaussian"
+        else:
+            fits = outputs.get("logits") == [space.n] or (
+                "logits" in outputs and self.takes_any_size
+            )
+        if inputs - {"action_mask"} != {"observation"} or not fits:
             raise InputError(
                 f"{self.path}'s network does not fit the task that it names; export it again"
             )
+
+    @property
+    def takes_any_size(self) -> bool:
+        """Of map image."""
+        width = self.session.get_inputs()[0].shape[-1]
+        return self.metadata.task.has_lattice and not isinstance(width, int)
 
     def actor(self, seed: int) -> "Actor":
         return Actor(self, seed)
@@ -97,12 +109,13 @@ class Actor:
         self._input_shapes = {each.name: each.shape for each in self._session.get_inputs()}
         self._output_names = [each.name for each in self._session.get_outputs()]
         self._state: dict[str, NDArray[Any]] = {}
+        self.outputs: dict[str, NDArray[Any]] = {}  # the latest
 
     def act(
         self, observations: Mapping[str, NDArray[Any]], mask: NDArray[np.bool_] | None = None
     ) -> NDArray[Any]:
         """An action for each row of the observations. `mask` is true for the actions allowed."""
-        outputs = self._run(observations, mask)
+        outputs = self.outputs = self._run(observations, mask)
         is_sampled = self._metadata.action_selection == "sampled"
         if self._metadata.distribution == "gaussian":
             mean = outputs["mean"]

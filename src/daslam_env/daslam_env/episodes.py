@@ -1,6 +1,7 @@
 """Episodes of a task. The Gymnasium and Stable-Baselines3 fronts wrap this."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -8,27 +9,30 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from daslam_env.errors import InputError
-from daslam_env.fleets import EmbeddedFleet, Fleet
+from daslam_env.fleets import Drive, EmbeddedFleet, Fleet
 from daslam_env.tasks import THESIS_TASKS, Task
-from daslam_env.tasks.controls import CandidateControls
-from daslam_env.tasks.hints import hints_for
-from daslam_env.tasks.rewards import Transition
+from daslam_env.tasks.controls import FAILED_GOALS, CandidateControls, Commands
+from daslam_env.tasks.hints import candidate_hints, lattice_hints
+from daslam_env.tasks.lattice import LatticeControls
+from daslam_env.tasks.memory import Memory
+from daslam_env.tasks.rewards import Progress, Transition
 from daslam_native import CANDIDATE_ROWS, GoalStatus
 
 
 class Step(NamedTuple):
     observations: NDArray[np.float32]
     rewards: NDArray[np.float64]
-    terminated: NDArray[np.bool_]  # by a collision, or by stopping
+    terminated: NDArray[np.bool_]  # by a collision, by stopping or arriving
     truncated: NDArray[np.bool_]
     completeness: NDArray[np.float64]
     reward_terms: dict[str, NDArray[np.float64]]
+    transition: Transition
 
 
 class Episodes:
     """`options` go to `EmbeddedFleet` or, with sim="ros", to `RosFleet`.
 
-    With `hints`, each observation of candidates ends in what a critic may know of the truth.
+    With `hints`, each observation of a task with goals ends in what only its learner may know.
     """
 
     def __init__(
@@ -41,9 +45,10 @@ class Episodes:
         **options: Any,
     ) -> None:
         self.count, self.task = count, THESIS_TASKS[task] if isinstance(task, str) else task
+        self.controls = self.task.controls(count)
         self.fleet: Fleet
         if sim == "ros":
-            if self.task.has_goals:
+            if self.task.has_goals or self.task.destinations:
                 raise InputError(
                     "a task with goals needs the embedded simulator; use 'daslam train'"
                 )
@@ -51,14 +56,18 @@ class Episodes:
 
             self.fleet = RosFleet(count, **options)
         elif sim == "embedded":
-            self.fleet = EmbeddedFleet(count, teach=self.task.has_goals, **options)
+            within = self.task.destinations and self.task.destinations.within
+            self.fleet = EmbeddedFleet(
+                count, teach=self.task.has_candidates, destinations_within=within, **options
+            )
+            self.controls.destinations = self.fleet.destinations
         else:
             raise ValueError(f"sim is 'embedded' or 'ros', not {sim!r}")
         self._rngs = [np.random.default_rng() for _ in range(count)]
         self._steps = np.zeros(count, np.int64)
-        self.controls = self.task.controls(count)
+        self._memory = Memory(count)
         self._last_goals: list[GoalStatus | None] = [None] * count
-        self._regrets = np.zeros((count, CANDIDATE_ROWS)) if hints else None
+        self._has_hints, self._regrets = hints, np.zeros((count, CANDIDATE_ROWS))
         self._progress = self.fleet.progress()
         self.action_space = self.controls.space
         self.observation_space = spaces.Box(0, 1, self._observe(range(count)).shape[1:], np.float32)
@@ -73,45 +82,77 @@ class Episodes:
         for i in robots:
             self.fleet.restart(i, self._rngs[i])
             self.controls.restart(i)
+            self._memory.restart(i)
             self._steps[i], self._last_goals[i] = 0, None
         self._progress = self.fleet.progress()
         return self._observe(robots)
 
     def step(self, actions: ArrayLike) -> Step:
-        commands = self.controls.commands(np.asarray(actions).reshape(self.count))
+        shape = self.controls.previous_action.shape
+        return self.carry_out(self.controls.commands(np.asarray(actions).reshape(shape)))
+
+    def carry_out(self, commands: Commands) -> Step:
+        """A step on commands from elsewhere, such as a classical rival."""
         self._steps += 1
         drive = self.fleet.step(commands)
+        for _ in range(0 if self.task.has_goals else self.task.hold - 1):
+            drive = drive.followed_by(self.fleet.step(commands))
         self._last_goals = list(drive.last_goals)
         before, self._progress = self._progress, self.fleet.progress()
-        terms = self.task.reward_terms(
-            Transition(
-                before,
-                self._progress,
-                drive.metres,
-                drive.seconds,
-                drive.collided,
-                self.fleet.beliefs,
-            )
-        )
+        step = self._transition(before, drive, commands)
+        terms = self.task.reward_terms(step)
         rewards = sum(terms.values(), np.zeros(self.count))
-        # A robot that takes no time has stopped. One that cannot stop does not see that it has
-        # finished, so that is a cut-off.
-        is_final = drive.collided | (drive.seconds == 0)
+        is_final = step.collided | step.has_stopped | step.has_arrived
+        if "timeout" in terms:
+            is_final |= step.is_out_of_time
+        # A robot that cannot stop does not see that it has finished, so that is a cut-off.
         completeness = self._progress.completeness
-        is_over = self._steps >= self.task.max_steps
-        is_over |= completeness >= (self.task.enough_completeness or np.inf)
+        is_over = step.is_out_of_time | (completeness >= (self.task.enough_completeness or np.inf))
         observations = self._observe(range(self.count))
-        return Step(observations, rewards, is_final, is_over & ~is_final, completeness, terms)
+        return Step(observations, rewards, is_final, is_over & ~is_final, completeness, terms, step)
+
+    def _transition(self, before: Progress, drive: Drive, commands: Commands) -> Transition:
+        destinations, never = self.task.destinations, np.zeros(self.count, bool)
+        turn_rates, has_failed = np.zeros(self.count), never
+        if isinstance(commands, list):
+            has_failed = np.array([each in FAILED_GOALS for each in drive.last_goals])
+        else:
+            turn_rates = commands[:, 1]
+        has_arrived = self._progress.to_go < destinations.tolerance if destinations else never
+        return Transition(
+            before,
+            self._progress,
+            drive.metres,
+            drive.seconds,
+            drive.collided,
+            self.fleet.beliefs,
+            turn_rates,
+            has_stopped=drive.seconds == 0,
+            has_failed_goal=has_failed,
+            has_arrived=has_arrived,
+            is_out_of_time=self._steps >= self.task.max_steps,
+            memory=self._memory,
+        )
 
     def _observe(self, moved: Iterable[int]) -> NDArray[np.float32]:
-        beliefs, fleet, controls = self.fleet.beliefs, self.fleet, self.controls
-        controls.look(beliefs, self._last_goals, fleet.map)
+        beliefs, controls = self.fleet.beliefs, self.controls
+        controls.look(beliefs, self._last_goals, self.fleet.map)
         observations = self.task.observe(beliefs, controls)
-        if self._regrets is None:
+        if not self._has_hints:
             return observations
+        return np.concatenate([observations, self._hints(moved)], axis=1)
+
+    def _hints(self, moved: Iterable[int]) -> NDArray[np.float32]:
+        fleet, controls = self.fleet, self.controls
+        if isinstance(controls, LatticeControls):
+            nothing = np.zeros(self.count)
+            standing = Drive(nothing, nothing, nothing > 0, [None] * self.count)
+            stopping = self._transition(self._progress, standing, [None] * self.count)
+            terms = self.task.reward_terms(replace(stopping, memory=Memory(self.count)))
+            return lattice_hints(controls, sum(terms.values(), nothing))
         assert isinstance(fleet, EmbeddedFleet)
         assert fleet.teachers is not None
         assert isinstance(controls, CandidateControls)
         for i in moved:
             self._regrets[i] = fleet.teachers.regrets(i, controls.candidates[i])
-        return np.concatenate([observations, hints_for(self._regrets, self._progress)], axis=1)
+        return candidate_hints(self._regrets, self._progress)

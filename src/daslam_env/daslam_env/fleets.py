@@ -32,6 +32,10 @@ class Drive(NamedTuple):
     collided: NDArray[np.bool_]
     last_goals: Sequence[GoalStatus | None]
 
+    def followed_by(self, later: "Drive") -> "Drive":
+        metres, seconds = self.metres + later.metres, self.seconds + later.seconds
+        return Drive(metres, seconds, self.collided | later.collided, later.last_goals)
+
 
 class Fleet(Protocol):
     count: int
@@ -56,7 +60,8 @@ def available_cores() -> int:
 class EmbeddedFleet:
     """On the native batch. Each episode draws one of the worlds, and a start in it.
 
-    With `teach`, a teacher follows each robot.
+    With `teach`, a teacher follows each robot. With `destinations_within`, an episode also draws a
+    destination within those metres of its start.
     """
 
     def __init__(
@@ -70,6 +75,7 @@ class EmbeddedFleet:
         shield: bool = False,
         threads: int | None = None,
         teach: bool = False,
+        destinations_within: float | None = None,
     ) -> None:
         if not 1 <= count <= MAX_ROBOTS:
             raise InputError(f"a batch of {count} is out of range; use 1 to {MAX_ROBOTS} robots")
@@ -86,6 +92,7 @@ class EmbeddedFleet:
             self._pool.map(lambda name, robot: Scenario(load_world(name), robot), names, profiles)
         )
         self.batch = Batch([self._scenarios[0].rollout(0, slam) for _ in range(count)], threads)
+        self._within, self.destinations = destinations_within, np.zeros((count, 2))
         self.teachers = None
         if teach:
             list(self._pool.map(lambda scenario: scenario.atlas, self._scenarios))
@@ -98,12 +105,17 @@ class EmbeddedFleet:
     def progress(self) -> Progress:
         batch, beliefs = self.batch, self.beliefs
         work_left = self.teachers.work_left() if self.teachers else np.zeros(self.count)
+        to_go = np.zeros(self.count)
+        if self._within:
+            to_go = np.linalg.norm(batch.true_poses[:, :2] - self.destinations, axis=1)
         return Progress(
             beliefs.known_area,
             batch.swept_area,
             batch.completeness,
             beliefs.d_optimality,
             work_left,
+            beliefs.map_information,
+            to_go,
         )
 
     def restart(self, robot: int, rng: np.random.Generator) -> None:
@@ -111,6 +123,8 @@ class EmbeddedFleet:
         seed = int(rng.integers(2**63))
         start, conditions = scenario.random_start(rng), self._randomise.draw(rng)
         self.batch[robot] = scenario.rollout(seed, self._slam, start, conditions=conditions)
+        if self._within:
+            self.destinations[robot] = scenario.random_place_near(start, self._within, rng)
         if self.teachers:
             self.teachers.restart(robot, scenario, seed)
 

@@ -57,11 +57,26 @@ class Scenario:
 
     def random_start(self, rng: np.random.Generator) -> Pose:
         """Anywhere on the reachable floor, clear of the walls if the floor allows."""
-        for _ in range(100):
-            x, y = self._reachable_points[rng.integers(len(self._reachable_points))].tolist()
+        place = self._roomy_place(self._reachable_points, rng)
+        return (*place, rng.uniform(-math.pi, math.pi)) if place else self.start
+
+    def random_place_near(
+        self, start: Pose, within: float, rng: np.random.Generator
+    ) -> tuple[float, float]:
+        """From a quarter of `within` metres to all of it, if the floor allows."""
+        points = self._reachable_points
+        distances = np.linalg.norm(points - start[:2], axis=1)
+        near = points[(distances > within / 4) & (distances < within)]
+        return self._roomy_place(near, rng) or self.start[:2]
+
+    def _roomy_place(
+        self, points: NDArray[np.float64], rng: np.random.Generator
+    ) -> tuple[float, float] | None:
+        for _ in range(min(100, 10 * len(points))):
+            x, y = points[rng.integers(len(points))].tolist()
             if not self.solids.collides(x, y, self.robot.body.radius + _START_CLEARANCE):
-                return x, y, rng.uniform(-math.pi, math.pi)
-        return self.start
+                return x, y
+        return None
 
     @cached_property
     def _reachable_points(self) -> NDArray[np.float64]:

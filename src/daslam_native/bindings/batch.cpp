@@ -32,18 +32,25 @@ auto per_belief(Get get) {
   };
 }
 
-Output<float> distances_to_unknown(const Beliefs& beliefs, const std::vector<double>& bearings,
-                                   double range) {
-  require(range > 0 && range <= 100, "the range must be 0 to 100 m");
-  for (const double bearing : bearings) require(std::isfinite(bearing), "bearings must be finite");
-  return rows<float>(beliefs.each.size(), {static_cast<py::ssize_t>(bearings.size())},
-                     [&](std::size_t i, float* row) {
-                       const GridView grid = beliefs.each[i]->grid();
-                       const Pose pose = beliefs.each[i]->pose();
-                       for (const double bearing : bearings)
-                         *row++ =
-                             distance_to_unknown(grid, pose.position(), pose.yaw + bearing, range);
-                     });
+// For each belief and each bearing from its heading, measure(grid, position, direction, range).
+template <typename Measure>
+auto along_bearings(Measure measure) {
+  return [measure](const Beliefs& beliefs, const std::vector<double>& bearings, double range) {
+    require(range > 0 && range <= 100, "the range must be 0 to 100 m");
+    std::vector<Point> directions;
+    for (const double bearing : bearings) {
+      require(std::isfinite(bearing), "bearings must be finite");
+      directions.emplace_back(std::cos(bearing), std::sin(bearing));
+    }
+    return rows<float>(beliefs.each.size(), {static_cast<py::ssize_t>(bearings.size())},
+                       [&](std::size_t i, float* row) {
+                         const GridView grid = beliefs.each[i]->grid();
+                         const Pose pose = beliefs.each[i]->pose();
+                         const Eigen::Matrix2d turn = pose.rotation();
+                         for (const Point& direction : directions)
+                           *row++ = measure(grid, pose.position(), turn * direction, range);
+                       });
+  };
 }
 
 void bind_beliefs(py::module_& module) {
@@ -82,9 +89,11 @@ void bind_beliefs(py::module_& module) {
       .def_property_readonly("map_information", per_belief([](const Belief& belief) {
                                return belief.histogram().information();
                              }))
-      .def("distances_to_unknown", &distances_to_unknown, "bearings"_a, "range"_a,
+      .def("distances_to_unknown", along_bearings(distance_to_unknown), "bearings"_a, "range"_a,
            "Metres over the map to the unknown along each bearing from the robot's heading. "
-           "Infinite where an obstacle or `range` comes first.");
+           "Infinite where an obstacle or `range` comes first.")
+      .def("obstacle_nearness", along_bearings(obstacle_nearness), "bearings"_a, "range"_a,
+           "Along each bearing, the first mapped obstacle's probability times exp(-metres).");
 }
 
 template <typename Get>

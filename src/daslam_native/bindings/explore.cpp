@@ -1,5 +1,6 @@
 #include "batch/rollout.hpp"
 #include "convert.hpp"
+#include "explore/coarse_map.hpp"
 #include "explore/surveyor.hpp"
 #include "teacher/teacher.hpp"
 
@@ -46,6 +47,31 @@ void bind_teacher(py::module_& module) {
            "For each candidate, the metres that its first leg wastes per metre: 0 to about 2.");
 }
 
+void bind_coarse_map(py::module_& module) {
+  module.def(
+      "coarse_map",
+      [](Belief& belief, const Pair& origin, double resolution, int rows, int columns, int stride) {
+        const CoarseMap map = without_gil([&] {
+          return coarse_map(belief, {columns, rows, resolution, to_point(origin)}, stride);
+        });
+        const auto plane = [&](const std::vector<float>& values) {
+          return copied(values.data(), {rows, columns});
+        };
+        return std::tuple(plane(map.free), plane(map.occupied), plane(map.frontier),
+                          point_rows(map.goals));
+      },
+      "belief"_a, "origin"_a, "resolution"_a, "rows"_a, "columns"_a, "stride"_a,
+      "The free, occupied and frontier planes, and for each square of `stride` cells the reachable "
+      "place nearest to its middle, or NaN.");
+  module.def(
+      "known_box",
+      [](Belief& belief) {
+        const auto box = without_gil([&] { return known_box(belief); });
+        return point_rows({box.min(), box.max()});
+      },
+      "belief"_a, "The lowest and the highest corner of the known map.");
+}
+
 }  // namespace
 
 void bind_explore(py::module_& module) {
@@ -86,6 +112,7 @@ void bind_explore(py::module_& module) {
       .def("try_again", &Surveyor::try_again, "Offers again the places that were given up.")
       .def("choose", &Surveyor::choose, "row"_a, "None for stopping.");
   bind_teacher(module);
+  bind_coarse_map(module);
 }
 
 }  // namespace daslam::bindings

@@ -43,10 +43,12 @@ __all__: list[str] = [
     "Surveyor",
     "Teacher",
     "World",
+    "coarse_map",
     "d_optimality",
     "estimated_completeness",
     "frontiers",
     "known_area",
+    "known_box",
     "known_share",
     "map_entropy",
     "pose_entropy",
@@ -650,6 +652,14 @@ class Beliefs:
         """
         Metres over the map to the unknown along each bearing from the robot's heading. Infinite where an obstacle or `range` comes first.
         """
+    def obstacle_nearness(
+        self,
+        bearings: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        range: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> numpy.typing.NDArray[numpy.float32]:
+        """
+        Along each bearing, the first mapped obstacle's probability times exp(-metres).
+        """
     @property
     def d_optimality(self) -> numpy.typing.NDArray[numpy.float64]: ...
     @property
@@ -853,6 +863,25 @@ class Teacher:
         For each candidate, the metres that its first leg wastes per metre: 0 to about 2.
         """
 
+def coarse_map(
+    belief: Belief,
+    origin: tuple[
+        typing.SupportsFloat | typing.SupportsIndex, typing.SupportsFloat | typing.SupportsIndex
+    ],
+    resolution: typing.SupportsFloat | typing.SupportsIndex,
+    rows: typing.SupportsInt | typing.SupportsIndex,
+    columns: typing.SupportsInt | typing.SupportsIndex,
+    stride: typing.SupportsInt | typing.SupportsIndex,
+) -> tuple[
+    numpy.typing.NDArray[numpy.float32],
+    numpy.typing.NDArray[numpy.float32],
+    numpy.typing.NDArray[numpy.float32],
+    numpy.typing.NDArray[numpy.float64],
+]:
+    """
+    The free, occupied and frontier planes, and for each square of `stride` cells the reachable place nearest to its middle, or NaN.
+    """
+
 def d_optimality(
     covariance: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[3, 3]"],
 ) -> float:
@@ -890,6 +919,11 @@ def frontiers(
 def known_area(grid: OccupancyGrid) -> float:
     """
     Square metres that are not unknown.
+    """
+
+def known_box(belief: Belief) -> numpy.typing.NDArray[numpy.float64]:
+    """
+    The lowest and the highest corner of the known map.
     """
 
 def known_share(

@@ -4,7 +4,13 @@ import inspect
 from collections.abc import Iterable
 from pathlib import Path
 
-from daslam_agents.agents import ealc, explore_lite, frontier, viewpoint  # noqa: F401  # they register
+from daslam_agents.agents import (  # noqa: F401  # they register
+    ealc,
+    explore_lite,
+    frontier,
+    information,
+    viewpoint,
+)
 from daslam_agents.agents.base import AGENTS, Agent
 from daslam_agents.agents.stepwise import PolicyAgent
 from daslam_agents.policy import Policy

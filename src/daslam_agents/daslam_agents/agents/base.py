@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from daslam_agents.overlays import Overlay
 from daslam_native import Belief, Goal, GoalStatus
 
 
@@ -29,6 +30,7 @@ class Agent(ABC):
     """An agent serves one run, and learns about it through the belief alone."""
 
     is_learned = False  # such an agent hands over to `frontier` if it stalls
+    aim = 0.95  # the completeness that a bench counts a success
 
     def __init__(self, seed: int = 0) -> None:
         self.rng = np.random.default_rng(seed)
@@ -40,6 +42,10 @@ class Agent(ABC):
     def try_again(self) -> bool:
         """Comes after a `Done`. Forget the goals that failed, and return True to be asked again."""
         return False
+
+    def overlays(self) -> dict[str, Overlay]:
+        """Pictures of the last decision, by name, for the report."""
+        return {}
 
 
 AgentClass = TypeVar("AgentClass", bound=type[Agent])

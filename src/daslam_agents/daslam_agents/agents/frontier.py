@@ -1,5 +1,7 @@
 """Nearest-frontier exploration (Yamauchi, 1997)."""
 
+import math
+
 import numpy as np
 
 from daslam_agents.agents.base import Agent, Decision, Done, agent
@@ -10,6 +12,7 @@ from daslam_native import Belief, Goal, GoalStatus
 _WIDE = 0.3  # m
 _GIVE_UP_RADIUS = 0.4  # m
 _THINK_AGAIN = 1.0  # m, or half the way if that is more
+_GUIDE_SECONDS = 1.0
 
 
 @agent("frontier")
@@ -62,3 +65,21 @@ class FrontierAgent(Agent):
         for place in self._given_up:
             targets = targets[np.hypot(*(targets - place).T) > _GIVE_UP_RADIUS]
         return targets
+
+
+class FrontierGuide(FrontierAgent):
+    """Leads a policy that drives to destinations, so that it explores."""
+
+    _path: Points | None = None
+    _planned_at = 0.0
+
+    def waypoint(self, belief: Belief) -> Points | None:
+        """Some way along the path to the nearest frontier; None if there is none."""
+        if self._path is None or belief.time >= self._planned_at + _GUIDE_SECONDS:
+            if self._path is not None and math.dist(self._path[-1], belief.pose[:2]) < _WIDE:
+                self._given_up.append(self._path[-1])
+            self._path, self._planned_at = self._choose_path(belief), belief.time
+        if self._path is None:
+            return None
+        ahead = round(_THINK_AGAIN / belief.grid.resolution)
+        return np.asarray(self._path[min(ahead, len(self._path) - 1)])

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from gymnasium import spaces
 from sb3_contrib import MaskablePPO, RecurrentPPO
-from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3 import A2C, DDPG, PPO
 from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.noise import NormalActionNoise
+from stable_baselines3.common.off_policy_algorithm import OffPolicyAlgorithm
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import VecEnv
@@ -15,6 +18,8 @@ from daslam_agents.plugins import NETWORKS
 from daslam_agents.recipes import Recipe
 from daslam_agents.training.candidate_policy import CandidatePolicy
 from daslam_agents.training.compiled_ppo import CompiledPPO
+from daslam_agents.training.lattice_policy import LatticePolicy
+from daslam_agents.training.q_learning import DuelingPolicy, QLearning, QPolicy
 from daslam_env.errors import InputError
 
 # Each one's class, and its section of the recipe.
@@ -22,7 +27,8 @@ _ALGORITHMS: dict[str, tuple[Any, str]] = {
     "ppo": (PPO, "ppo"),
     "recurrent_ppo": (RecurrentPPO, "ppo"),
     "a2c": (A2C, "a2c"),
-    "dqn": (DQN, "dqn"),
+    "dqn": (QLearning, "dqn"),
+    "ddpg": (DDPG, "ddpg"),
 }
 
 
@@ -42,13 +48,23 @@ def make_model(recipe: Recipe, env: VecEnv) -> BaseAlgorithm:
     network: dict[str, Any] = {"net_arch": recipe.network.layers}
     if section == "ppo":
         network["optimizer_kwargs"] = {"eps": 1e-5, "fused": True}  # its own eps
+    if section in ("dqn", "ddpg"):
+        network["optimizer_kwargs"] = {"fused": True}
     if algorithm is RecurrentPPO:
         network["lstm_hidden_size"] = recipe.network.lstm_size
     if recipe.network.features:
         network["features_extractor_class"] = _RegisteredFeatures
         network["features_extractor_kwargs"] = {"name": recipe.network.features}
     kind: Any = "MlpLstmPolicy" if algorithm is RecurrentPPO else "MlpPolicy"
-    if recipe.task.has_goals:
+    if algorithm is DDPG:
+        options["action_noise"] = NormalActionNoise(np.zeros(2), np.full(2, options.pop("noise")))
+    if algorithm is QLearning:
+        del options["double"], options["dueling"]
+        kind = DuelingPolicy if recipe.dqn.dueling else QPolicy
+    if recipe.task.has_lattice:
+        kind = LatticePolicy
+        network |= {"is_dense": not recipe.dqn.dueling, "segmentation": recipe.segmentation}
+    if recipe.task.has_candidates:
         algorithm, kind = MaskablePPO, CandidatePolicy
         options["ent_coef"] = max(options["ent_coef"], 1e-6)  # imitation rides on it
     model: BaseAlgorithm = algorithm(
@@ -56,12 +72,15 @@ def make_model(recipe: Recipe, env: VecEnv) -> BaseAlgorithm:
     )
     if isinstance(model.policy, CandidatePolicy):
         model.policy.imitation = recipe.imitation / options["ent_coef"]
+    if isinstance(model, QLearning):
+        model.is_double = recipe.dqn.double
     return model
 
 
 def continue_at(model: BaseAlgorithm, steps: int) -> None:
     model.num_timesteps = steps
-    if isinstance(model, DQN):  # a checkpoint holds no replay buffer, so that fills again first
+    # A checkpoint holds no replay buffer, so that fills again first.
+    if isinstance(model, OffPolicyAlgorithm):
         model.learning_starts += steps
 
 

@@ -11,12 +11,16 @@ import torch
 from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
 from stable_baselines3.common.policies import ActorCriticPolicy, BasePolicy
 from stable_baselines3.dqn.policies import DQNPolicy
+from stable_baselines3.td3.policies import TD3Policy
+from torch.export import Dim
 
 from daslam_agents.policy import METADATA_KEY, PolicyMetadata
 from daslam_agents.training.candidate_policy import CandidatePolicy
+from daslam_agents.training.lattice_policy import LatticeNetwork, LatticePolicy
 from daslam_env.errors import InputError
 from daslam_env.files import atomic_write
-from daslam_env.tasks.hints import HINTS_WIDTH
+from daslam_env.tasks.hints import HINT_PLANES, HINTS_WIDTH
+from daslam_env.tasks.lattice import STRIDE
 
 _OPSET = 18  # the onnxruntime of Humble's Python loads it
 
@@ -24,8 +28,17 @@ _OPSET = 18  # the onnxruntime of Humble's Python loads it
 def export_policy(policy: BasePolicy, metadata: PolicyMetadata, path: Path) -> None:
     actor = copy.deepcopy(_actor_of(policy)).cpu().eval()
     assert policy.observation_space.shape is not None
-    width = policy.observation_space.shape[0] - HINTS_WIDTH * isinstance(policy, CandidatePolicy)
-    inputs, outputs = {"observation": torch.zeros(2, width)}, ["logits"]
+    width, *size = policy.observation_space.shape
+    width -= HINTS_WIDTH * isinstance(policy, CandidatePolicy)
+    width -= HINT_PLANES * isinstance(policy, LatticePolicy)
+    inputs, outputs = {"observation": torch.zeros(2, width, *size)}, ["logits"]
+    sizes: dict[int, Any] = {0: "robots"}
+    if metadata.distribution == "gaussian":
+        outputs = ["mean", "log_std"][: 1 + isinstance(actor, _GaussianActor)]
+    if isinstance(actor, LatticeNetwork):
+        outputs += ["segmentation"] * (actor.decoder is not None)
+        if not actor.is_dense:
+            sizes = {0: Dim("robots"), 2: STRIDE * Dim("rows"), 3: STRIDE * Dim("columns")}
     if isinstance(actor, _RecurrentActor):
         inputs["state_in"] = torch.zeros(2, 2, actor.lstm.hidden_size)
         outputs.append("state_out")
@@ -37,7 +50,7 @@ def export_policy(policy: BasePolicy, metadata: PolicyMetadata, path: Path) -> N
             tuple(inputs.values()),
             input_names=list(inputs),
             output_names=outputs,
-            dynamic_shapes=tuple({0: "robots"} for _ in inputs),
+            dynamic_shapes=tuple(sizes for _ in inputs),
             opset_version=_OPSET,
             dynamo=True,
             optimize=False,  # keeps each weight whole and named, for import_actor
@@ -67,6 +80,8 @@ def import_actor(policy: BasePolicy, path: Path) -> None:
         ) from error
     if isinstance(policy, DQNPolicy):
         policy.q_net_target.load_state_dict(policy.q_net.state_dict())
+    if isinstance(policy, TD3Policy):
+        policy.actor_target.load_state_dict(policy.actor.state_dict())
 
 
 class _RecurrentActor(torch.nn.Module):
@@ -86,11 +101,26 @@ class _RecurrentActor(torch.nn.Module):
         return self.head(output), torch.stack([output, cell], 1)
 
 
+class _GaussianActor(torch.nn.Module):
+    def __init__(self, mean: torch.nn.Module, log_std: torch.Tensor) -> None:
+        super().__init__()
+        self.body, self.spread = mean, log_std
+
+    def forward(self, observation: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        mean = self.body(observation)
+        return mean, self.spread.expand_as(mean)
+
+
 def _actor_of(policy: BasePolicy) -> torch.nn.Module:
+    if isinstance(policy, LatticePolicy):
+        return policy.q_net.q_net
+    if isinstance(policy, TD3Policy):
+        return torch.nn.Sequential(policy.actor.features_extractor, policy.actor.mu)
     if isinstance(policy, DQNPolicy):
         return torch.nn.Sequential(policy.q_net.features_extractor, policy.q_net.q_net)
     if isinstance(policy, RecurrentActorCriticPolicy):
         return _RecurrentActor(policy)
     assert isinstance(policy, ActorCriticPolicy | CandidatePolicy)
     layers = (policy.pi_features_extractor, policy.mlp_extractor.policy_net, policy.action_net)
-    return torch.nn.Sequential(*layers)
+    actor = torch.nn.Sequential(*layers)
+    return _GaussianActor(actor, policy.log_std) if hasattr(policy, "log_std") else actor

@@ -14,6 +14,8 @@ class Journal:
         # A last line without its end was cut off by a kill.
         lines = path.read_text().split("\n")[1:-1] if path.exists() else []
         lines = [line for line in lines if int(line.partition(",")[0]) <= up_to_step]
+        # A run begun by an earlier release has fewer columns.
+        lines = [line + ",nan" * (len(columns) - line.count(",")) for line in lines]
         write_text(path, "".join(f"{line}\n" for line in (",".join(("step", *columns)), *lines)))
         self.earlier_rows = [[float(value) for value in line.split(",")] for line in lines]
 

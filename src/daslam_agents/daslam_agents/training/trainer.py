@@ -13,7 +13,7 @@ from daslam_agents.recipes import Recipe
 from daslam_agents.terminal import progress_bar
 from daslam_agents.training.algorithms import continue_at, make_model
 from daslam_agents.training.curves import draw_curves
-from daslam_agents.training.evaluation import Evaluator, Score
+from daslam_agents.training.evaluation import Evaluator
 from daslam_agents.training.export import export_policy, import_actor
 from daslam_agents.training.journal import Journal
 from daslam_agents.training.monitor import Monitor
@@ -23,6 +23,7 @@ from daslam_env.robots import Robot
 from daslam_env.sb3_env import TaskVecEnv
 from daslam_env.settings import write_yaml
 from daslam_env.signals import stop_requests
+from daslam_env.trials import Score
 
 TRAINING_FILES = (
     "policy.onnx", "recipe.yaml", "checkpoints", "tensorboard", "episodes.csv", "evaluations.csv",
@@ -90,11 +91,14 @@ class Trainer:
     def summary(self) -> str:
         assert self._kept is not None
         score, steps = self._kept
+        result = (
+            f"sees {score.final_completeness:.1%} of the floor, and 95% in {score.share_at_95:.0%}"
+        )
+        if self._recipe.task.destinations:
+            result = f"arrives in {score.share_arrived:.0%}"
         return (
             f"Kept the policy from step {steps:,} of {self.model.num_timesteps:,}. "
-            f"In {self._recipe.evaluation.max_steps:,} steps of evaluation it sees "
-            f"{score.final_completeness:.1%} of the floor, "
-            f"and 95% in {score.share_at_95:.0%} of runs"
+            f"In {self._recipe.evaluation.max_steps:,} steps of evaluation it {result} of runs"
         )
 
     def _open(self, folder: Path) -> None:
@@ -118,7 +122,8 @@ class Trainer:
 
     def _consider(self, score: Score, steps: int) -> bool:
         # Goals take unequal time, so the mean over their steps says nothing of speed.
-        merit = attrgetter("mean_return" if self._recipe.task.has_goals else "mean_completeness")
+        is_by_return = self._recipe.task.has_goals or not self._recipe.evaluation.shield
+        merit = attrgetter("mean_return" if is_by_return else "mean_completeness")
         is_kept = (
             self._kept is None
             or merit(score) > merit(self._kept[0])
@@ -145,7 +150,7 @@ class Trainer:
             # Running it then needs no plugin's rewards. The recipe keeps their record.
             task=self._recipe.task.model_copy(update={"rewards": {}}),
             robot=self._robot,
-            distribution="categorical",
+            distribution="gaussian" if self._recipe.task.actions == "continuous" else "categorical",
             action_selection="greedy" if self._recipe.is_greedy else "sampled",
             recipe=self._recipe.model_dump(mode="json"),
             seed=self._recipe.seed,

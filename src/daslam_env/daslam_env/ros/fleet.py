@@ -84,7 +84,9 @@ class RosFleet:
     def progress(self) -> Progress:
         coverage, belief = self._truth.coverage, self._belief
         figures = belief.known_area, coverage.swept_area, coverage.completeness, belief.d_optimality
-        return Progress(*(np.array([each]) for each in (*figures, 0.0)))
+        return Progress(
+            *(np.array([each]) for each in (*figures, 0.0, self._belief.map_information, 0.0))
+        )
 
     def restart(self, robot: int, rng: np.random.Generator) -> None:
         if not self._is_unused:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,20 @@ from daslam_env.errors import suggest
 from daslam_env.plugins import find_registered
 from daslam_env.settings import Settings
 from daslam_env.tasks import candidates  # noqa: F401  # it registers
-from daslam_env.tasks.actions import ACTION_SETS, Actions, thesis
-from daslam_env.tasks.controls import CandidateControls, Controls, VelocityControls
+from daslam_env.tasks.actions import ACTION_SETS, Actions, Continuous, thesis
+from daslam_env.tasks.controls import (
+    CandidateControls,
+    ContinuousControls,
+    Controls,
+    VelocityControls,
+)
+from daslam_env.tasks.destinations import Destinations
+from daslam_env.tasks.lattice import Lattice, LatticeControls
 from daslam_env.tasks.observations import OBSERVATIONS, Percept
 from daslam_env.tasks.rewards import REWARDS, Transition
 from daslam_native import Beliefs
+
+Kind = Literal["continuous", "candidates", "viewpoints", "lattice"]
 
 
 class Task(Settings):
@@ -30,11 +39,13 @@ class Task(Settings):
         default={"beams": {}, "previous_action": {}, "known_share": {}}, min_length=1
     )
     round_to_digits: int | None = Field(default=2, ge=0, le=9)
-    # An action set's name, or its velocities, which are cut to the robot's limits. Or goals: among
-    # all the candidates, or among those that do not close loops.
-    actions: Annotated[Actions, Field(min_length=2)] | Literal["candidates", "viewpoints"] = (
-        thesis()
-    )
+    # An action set's name, or its velocities, which are cut to the robot's limits; or any velocity.
+    # Or goals: among all the candidates, among those that do not close loops, or on a lattice.
+    actions: Annotated[Actions, Field(min_length=2)] | Kind = thesis()
+    continuous: Continuous = Continuous()
+    lattice: Lattice = Lattice()
+    hold: int = Field(default=1, ge=1, le=10)  # tenths of a second, for each velocity
+    destinations: Destinations | None = None
     # Each term's weight, or `weight` among its keyword arguments.
     # A square metre is 1% of known_share's nominal area.
     rewards: dict[str, float | dict[str, float]] = Field(
@@ -43,6 +54,7 @@ class Task(Settings):
     max_steps: int = Field(default=1000, ge=1)
     # An episode that has seen this much has nothing left to teach.
     enough_completeness: float | None = Field(default=0.995, gt=0, le=1)
+    aim: float = Field(default=0.95, gt=0, le=1)  # the completeness that a bench counts a success
 
     @field_validator("observations")
     @classmethod
@@ -54,7 +66,7 @@ class Task(Settings):
     @field_validator("actions", mode="before")
     @classmethod
     def _spell_out_actions(cls, actions: object) -> object:
-        is_name = isinstance(actions, str) and actions not in ("candidates", "viewpoints")
+        is_name = isinstance(actions, str) and actions not in get_args(Kind)
         return find_registered(str(actions), ACTION_SETS, "action set")() if is_name else actions
 
     @field_validator("rewards")
@@ -66,9 +78,17 @@ class Task(Settings):
         return terms
 
     @model_validator(mode="after")
-    def _candidates_come_first(self) -> "Task":
-        names = list(self.observations)
-        if "candidates" in names[self.has_goals :] or (self.has_goals and names[0] != "candidates"):
+    def _observations_fit_actions(self) -> "Task":
+        names, is_first = list(self.observations), self.has_candidates
+        if names != ["map_image"] if self.has_lattice else "map_image" in names:
+            raise ValueError("'actions: lattice' goes with the observation 'map_image', alone")
+        if ("destination" in names) != bool(self.destinations) or (
+            self.destinations and self.has_goals
+        ):
+            raise ValueError(
+                "'destinations' goes with the observation 'destination', and with velocities"
+            )
+        if "candidates" in names[is_first:] or (is_first and names[0] != "candidates"):
             raise ValueError(
                 "put 'candidates' first among the observations if the actions are candidates, "
                 "and otherwise leave it out"
@@ -77,9 +97,22 @@ class Task(Settings):
 
     @property
     def has_goals(self) -> bool:
-        return isinstance(self.actions, str)
+        return self.has_candidates or self.has_lattice
 
-    def controls(self, robots: int) -> Controls:
+    @property
+    def has_candidates(self) -> bool:
+        return self.actions in ("candidates", "viewpoints")
+
+    @property
+    def has_lattice(self) -> bool:
+        return self.actions == "lattice"
+
+    def controls(self, robots: int, whole_map: bool = False) -> Controls:
+        """`whole_map` is for a network that takes a map image of any size."""
+        if self.actions == "continuous":
+            return ContinuousControls(robots, self.continuous)
+        if self.actions == "lattice":
+            return LatticeControls(robots, self.lattice, whole_map)
         if isinstance(self.actions, str):
             return CandidateControls(robots, offers_loops=self.actions == "candidates")
         return VelocityControls(robots, self.actions)

@@ -2,9 +2,18 @@
 
 from collections.abc import Callable
 
+from daslam_env.settings import Settings
+
 Actions = list[tuple[float, float]]
 
 ACTION_SETS: dict[str, Callable[[], Actions]] = {}
+
+
+class Continuous(Settings):
+    """In place of a set: the least and the most of each."""
+
+    speed: tuple[float, float] = (0.0, 0.211)
+    turn_rate: tuple[float, float] = (-1.0, 1.0)
 
 
 def action_set(make: Callable[[], Actions]) -> Callable[[], Actions]:

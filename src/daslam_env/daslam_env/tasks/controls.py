@@ -8,7 +8,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from daslam_env.tasks.actions import Actions
+from daslam_env.tasks.actions import Actions, Continuous
+from daslam_env.tasks.memory import Memory
 from daslam_native import (
     CANDIDATE_FEATURES,
     CANDIDATE_ROWS,
@@ -23,20 +24,23 @@ from daslam_native import (
 Commands = NDArray[np.float64] | list[Goal | None]
 Map = Callable[[Callable[[int], Any], Iterable[int]], Iterable[Any]]
 
+FAILED_GOALS = (GoalStatus.BLOCKED, GoalStatus.UNREACHABLE)
 _KINDS = [CANDIDATE_FEATURES.index(name) for name in ("is_view", "is_loop", "is_stop")]
 
 
 class Controls(ABC):
     """Serves several robots, and remembers what it must of each one's run."""
 
-    space: spaces.Discrete[np.int64]
-
-    def __init__(self, robots: int, actions: int) -> None:
-        self.space = spaces.Discrete(actions)
-        self.previous_action = np.zeros(robots, np.int64)
+    def __init__(self, robots: int, space: spaces.Discrete[np.int64] | spaces.Box) -> None:
+        self.space = space
+        self.previous_action: NDArray[Any] = np.zeros((robots, *space.shape), space.dtype)
+        self.steps = np.zeros(robots, np.int64)  # taken so far
+        self.memory = Memory(robots)  # for observations
+        self.destinations = np.zeros((robots, 2))  # on the map, if the task has them
 
     def restart(self, robot: int) -> None:
-        self.previous_action[robot] = 0
+        self.previous_action[robot] = self.steps[robot] = 0
+        self.memory.restart(robot)
 
     def look(
         self, beliefs: Beliefs, last_goals: Sequence[GoalStatus | None], run: Map = map
@@ -53,9 +57,12 @@ class Controls(ABC):
         return None
 
     def commands(self, actions: NDArray[Any]) -> Commands:
-        if actions.dtype.kind not in "iu" or actions.min() < 0 or actions.max() >= self.space.n:
+        if isinstance(self.space, spaces.Box):
+            actions = actions.clip(-1, 1)
+        elif actions.dtype.kind not in "iu" or actions.min() < 0 or actions.max() >= self.space.n:
             raise ValueError(f"actions must be whole numbers below {self.space.n}")
         self.previous_action[:] = actions
+        self.steps += 1
         return self._commands(actions)
 
     @abstractmethod
@@ -64,18 +71,29 @@ class Controls(ABC):
 
 class VelocityControls(Controls):
     def __init__(self, robots: int, velocities: Actions) -> None:
-        super().__init__(robots, len(velocities))
+        super().__init__(robots, spaces.Discrete(len(velocities)))
         self._velocities = np.asarray(velocities, np.float64)
 
     def _commands(self, actions: NDArray[Any]) -> Commands:
         return self._velocities.take(actions, axis=0)
 
 
+class ContinuousControls(Controls):
+    """An action is a speed and a turn rate, each from -1 to 1 over its range."""
+
+    def __init__(self, robots: int, ranges: Continuous) -> None:
+        super().__init__(robots, spaces.Box(-1, 1, (2,), np.float32))
+        self._least, self._most = np.array([ranges.speed, ranges.turn_rate], np.float64).T
+
+    def _commands(self, actions: NDArray[Any]) -> Commands:
+        return np.asarray(self._least + (self._most - self._least) * (actions + 1) / 2)
+
+
 class CandidateControls(Controls):
     """An action is a row of the candidates: stopping, a viewpoint, or a place to close a loop."""
 
     def __init__(self, robots: int, offers_loops: bool = True) -> None:
-        super().__init__(robots, CANDIDATE_ROWS)
+        super().__init__(robots, spaces.Discrete(CANDIDATE_ROWS))
         self._offers_loops = offers_loops
         self._surveyors = [Surveyor(offers_loops=offers_loops) for _ in range(robots)]
         self._due = set(range(robots))

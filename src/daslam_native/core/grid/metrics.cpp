@@ -88,12 +88,22 @@ double known_share(const GridView& grid, const GridView& reference, const Pose& 
   return static_cast<double>(known) / static_cast<double>(floor);
 }
 
-float distance_to_unknown(const GridView& grid, const Point& from, double bearing, double range) {
+float distance_to_unknown(const GridView& grid, const Point& from, const Point& direction,
+                          double range) {
   if (!grid.frame.contains(grid.frame.cell_at(from))) return 0;
-  GridRay ray(grid, from, {std::cos(bearing), std::sin(bearing)});
+  GridRay ray(grid, from, direction);
   return ray.pass(is_free, range) && is_unknown(ray.value())
              ? ray.distance()
              : std::numeric_limits<float>::infinity();
+}
+
+float obstacle_nearness(const GridView& grid, const Point& from, const Point& direction,
+                        double range) {
+  if (!grid.frame.contains(grid.frame.cell_at(from))) return 0;
+  GridRay ray(grid, from, direction);
+  return ray.pass(is_free, range) && is_occupied(ray.value())
+             ? 0.01f * ray.value() * std::exp(-ray.distance())
+             : 0;
 }
 
 }  // namespace daslam

@@ -40,8 +40,13 @@ class CellHistogram {
 // frame in the reference's.
 double known_share(const GridView& grid, const GridView& reference, const Pose& grid_frame);
 
-// Metres from `from` along `bearing` to the first unknown cell. Infinite when an obstacle or
+// Metres from `from` in `direction` to the first unknown cell. Infinite when an obstacle or
 // `range` comes first.
-float distance_to_unknown(const GridView& grid, const Point& from, double bearing, double range);
+float distance_to_unknown(const GridView& grid, const Point& from, const Point& direction,
+                          double range);
+// The probability of the first obstacle in `direction`, times exp(-metres). 0 when the unknown or
+// `range` comes first.
+float obstacle_nearness(const GridView& grid, const Point& from, const Point& direction,
+                        double range);
 
 }  // namespace daslam

@@ -1,0 +1,35 @@
+format: 1
+description: A fully convolutional dueling DQN that picks goals on a lattice, or stops
+worlds: ["flat:0-299"]
+task:
+  observations: {map_image: {}}
+  round_to_digits: null
+  actions: lattice
+  lattice: {cell: 0.3, side: 48}
+  rewards:
+    information: 1.5e-4  # 0.06 for a square metre
+    distance: -0.03
+    failed_goal: -1
+    stop: {weight: 1, share: 0.85}
+  max_steps: 100
+  enough_completeness: null
+  aim: 0.85
+steps: 21_000  # 20,000 updates
+robots: 16
+algorithm: dqn
+network: {layers: [24, 24, 24, 24]}
+dqn:
+  double: true
+  dueling: true
+  learning_rate: 1.0e-3
+  buffer_size: 20_000
+  learning_starts: 992
+  batch_size: 16
+  gamma: 0.9
+  train_freq: 1
+  gradient_steps: 16
+  target_update_interval: 256
+  exploration_fraction: 0.4
+  exploration_final_eps: 0.15
+anneal_learning_rate: true
+evaluation: {worlds: ["flat:1000-1023"], episodes: 24, max_steps: 60, every_steps: 5_300, keep: last}
