@@ -14,22 +14,22 @@ task:
   max_steps: 100
   enough_completeness: null
   aim: 0.85
-steps: 21_000  # 20,000 updates
+steps: 10_496  # 20,000 updates
 robots: 16
 algorithm: dqn
-network: {layers: [24, 24, 24, 24]}
+network: {layers: [16, 16, 16, 16]}
 dqn:
   double: true
   dueling: true
   learning_rate: 1.0e-3
   buffer_size: 20_000
-  learning_starts: 992
+  learning_starts: 496
   batch_size: 16
   gamma: 0.9
   train_freq: 1
-  gradient_steps: 16
-  target_update_interval: 256
+  gradient_steps: 32
+  target_update_interval: 128
   exploration_fraction: 0.4
   exploration_final_eps: 0.15
 anneal_learning_rate: true
-evaluation: {worlds: ["flat:1000-1023"], episodes: 24, max_steps: 60, every_steps: 5_300, keep: last}
+evaluation: {worlds: ["flat:1000-1015"], episodes: 16, max_steps: 50, every_steps: 2_624, keep: last}
