@@ -109,6 +109,7 @@ class Episodes:
         completeness = self._progress.completeness
         is_over = step.is_out_of_time | (completeness >= (self.task.enough_completeness or np.inf))
         observations = self._observe(range(self.count))
+        is_over |= self.controls.has_lost_sight
         return Step(observations, rewards, is_final, is_over & ~is_final, completeness, terms, step)
 
     def _transition(self, before: Progress, drive: Drive, commands: Commands) -> Transition:

@@ -1,14 +1,14 @@
 format: 1
 description: A fully convolutional dueling DQN that picks goals on a lattice, or stops
-worlds: ["flat:0-299"]
+worlds: ["flat:0-299", "house:0-29"]
 task:
   observations: {map_image: {}}
   round_to_digits: null
   actions: lattice
-  lattice: {cell: 0.3, side: 48}
+  lattice: {cell: 0.4, side: 48}
   rewards:
     information: 1.5e-4  # 0.06 for a square metre
-    distance: -0.03
+    distance: -0.04
     failed_goal: -1
     stop: {weight: 1, share: 0.85}
   max_steps: 100
@@ -25,7 +25,7 @@ dqn:
   buffer_size: 20_000
   learning_starts: 496
   batch_size: 16
-  gamma: 0.9
+  gamma: 0.87
   train_freq: 1
   gradient_steps: 32
   target_update_interval: 128

@@ -87,10 +87,10 @@ class LatticePolicy(QPolicy):
 
     def varied(self, samples: ReplayBufferSamples) -> ReplayBufferSamples:
         """Mirrored or turned at random, which makes eight experiences of each."""
-        mirrors, transposes = torch.rand(2) < 0.5, torch.rand(()) < 0.5
+        axes, transposes = [axis for axis in (-2, -1) if torch.rand(()) < 0.5], torch.rand(()) < 0.5
 
         def moved(images: Tensor) -> Tensor:
-            images = images.flip([axis for axis in (-2, -1) if mirrors[axis]])
+            images = images.flip(axes) if axes else images
             return images.mT if transposes else images
 
         side = samples.observations.shape[-1] // STRIDE

@@ -37,6 +37,7 @@ class Controls(ABC):
         self.steps = np.zeros(robots, np.int64)  # taken so far
         self.memory = Memory(robots)  # for observations
         self.destinations = np.zeros((robots, 2))  # on the map, if the task has them
+        self.has_lost_sight = np.zeros(robots, bool)  # of part of its map; training cuts off there
 
     def restart(self, robot: int) -> None:
         self.previous_action[robot] = self.steps[robot] = 0

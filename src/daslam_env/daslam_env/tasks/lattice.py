@@ -19,7 +19,7 @@ _FADING = 4.0  # m, in which a pose's plane falls to 1/e
 
 
 class Lattice(Settings):
-    cell: float = Field(default=0.3, ge=0.1, le=1)  # m
+    cell: float = Field(default=0.4, ge=0.1, le=1)  # m
     # Cells along the image's side, unless the network takes the whole map.
     side: int = Field(default=48, ge=4 * STRIDE, le=256, multiple_of=STRIDE)
 
@@ -97,6 +97,7 @@ class LatticeControls(Controls):
         first = np.round((low + high - size) / 2)
         if not self._whole_map:
             first = np.floor(here) + np.clip(first - np.floor(here), 3 - size, -2)
+        self.has_lost_sight[robot] = (low < first).any() or (high > first + size).any()
         origin, (columns, rows) = first * self._pitch, size.tolist()
         *planes, goals = native.coarse_map(
             belief, (origin[0], origin[1]), self.cell, rows * STRIDE, columns * STRIDE, STRIDE
