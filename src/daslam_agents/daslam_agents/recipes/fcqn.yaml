@@ -7,7 +7,7 @@ task:
   actions: lattice
   lattice: {cell: 0.4, side: 48}
   rewards:
-    information: 1.5e-4  # 0.06 for a square metre
+    information: 2.0e-4  # 0.08 for a square metre
     distance: -0.04
     failed_goal: -1
     stop: {weight: 1, share: 0.85}
@@ -21,11 +21,11 @@ network: {layers: [16, 16, 16, 16]}
 dqn:
   double: true
   dueling: true
-  learning_rate: 1.0e-3
+  learning_rate: 1.5e-3
   buffer_size: 20_000
   learning_starts: 496
   batch_size: 16
-  gamma: 0.87
+  gamma: 0.6  # nearer to 1, a goal that shows nothing is worth about as much as stopping
   train_freq: 1
   gradient_steps: 32
   target_update_interval: 128
