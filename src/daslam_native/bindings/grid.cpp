@@ -81,6 +81,21 @@ void bind_grid(py::module_& module) {
       },
       "grid"_a, NoGil(), "Square metres that are not unknown.");
   module.def(
+      "grid_metrics",
+      [](const Grid& grid) {
+        const CellHistogram cells = without_gil([&] { return CellHistogram(grid.view); });
+        const auto area = [&](std::int64_t count) {
+          return static_cast<double>(count) * grid.view.frame.cell_area();
+        };
+        return std::map<std::string, double>{{"entropy", cells.entropy()},
+                                             {"information", cells.information()},
+                                             {"known_area", area(cells.known())},
+                                             {"free_area", area(cells.free())},
+                                             {"occupied_area", area(cells.known() - cells.free())}};
+      },
+      "grid"_a,
+      "In one pass: entropy and information in bits, and the known, free and occupied areas.");
+  module.def(
       "known_share",
       [](const Grid& grid, const Grid& reference, const Pose& frame) {
         return known_share(grid.view, reference.view, frame);

@@ -47,6 +47,7 @@ __all__: list[str] = [
     "d_optimality",
     "estimated_completeness",
     "frontiers",
+    "grid_metrics",
     "known_area",
     "known_box",
     "known_share",
@@ -914,6 +915,11 @@ def frontiers(
 ) -> list[numpy.typing.NDArray[numpy.float64]]:
     """
     Groups of free cells beside the unknown, each an (n, 2) array of centres. Only cells `clearance` metres from obstacles and connected to `position` count, and only groups with `least_pocket` square metres of unknown behind them.
+    """
+
+def grid_metrics(grid: OccupancyGrid) -> dict[str, float]:
+    """
+    In one pass: entropy and information in bits, and the known, free and occupied areas.
     """
 
 def known_area(grid: OccupancyGrid) -> float:

@@ -6,6 +6,7 @@
 #include "explore/tour.hpp"
 #include "explore/viewpoints.hpp"
 #include "grid/presumed_walls.hpp"
+#include "grid/wings.hpp"
 
 namespace daslam {
 namespace {
@@ -145,11 +146,10 @@ Situation describe_situation(const Belief& belief, const std::vector<Viewpoint>&
   return now;
 }
 
-}  // namespace
-
-Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loops) {
-  const Roadmap roadmap(belief.terrain(), belief.pose().position());
-  const std::vector<Viewpoint> viewpoints = find_viewpoints(belief, roadmap, memory.given_up);
+// `estimate` receives the estimated completeness, if little enough is in view for that to matter.
+Candidates describe(Belief& belief, const Memory& memory, bool offers_loops, const Roadmap& roadmap,
+                    const std::vector<Viewpoint>& viewpoints, const BitGrid& presumed,
+                    double& estimate) {
   Candidates found;
   found.situation = describe_situation(belief, viewpoints);
   found.places.rowwise() = belief.pose().position().transpose();
@@ -162,7 +162,6 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
   const auto add_place = [&](int node, float own_gain) {
     places.nodes.push_back(node), places.own_gains.push_back(own_gain);
   };
-  const BitGrid presumed = presume_walls(belief.terrain());
   const auto add_view = [&](const Viewpoint& each) {
     const float likely = gain_before(each.view, presumed),
                 own = each.own_gain * likely / each.view.gain;
@@ -188,8 +187,9 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
   // However large the floor, a room or a corridor not yet entered may lead to as much again.
   const bool are_all_small =
       *std::max_element(places.own_gains.begin(), places.own_gains.end()) < kLarge;
-  found.rows[0].is_stop = are_all_small && found.situation.likely_share < 2 * (1 - kComplete) &&
-                          belief.estimated_completeness() >= kComplete;
+  if (estimate == 0 && are_all_small && found.situation.likely_share < 2 * (1 - kComplete))
+    estimate = belief.estimated_completeness();
+  found.rows[0].is_stop = estimate >= kComplete;
   places.between = roadmap.distances_between(places.nodes);
   for (int i = 1; i < places.between.rows(); ++i)
     places.between(0, i) = places.between(i, 0) = roadmap[places.nodes[i]].distance;
@@ -210,6 +210,27 @@ Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loo
     row.short_tour_later = std::min(short_tour.cost_later(i), kFar);
   }
   return found;
+}
+
+}  // namespace
+
+Candidates find_candidates(Belief& belief, const Memory& memory, bool offers_loops) {
+  const Roadmap roadmap(belief.terrain(), belief.pose().position());
+  const std::vector<Viewpoint> viewpoints = find_viewpoints(belief, roadmap, memory.given_up);
+  const BitGrid presumed = presume_walls(belief.terrain());
+  double estimate = 0;
+  const auto table_of = [&](const std::vector<Viewpoint>& offered) {
+    return describe(belief, memory, offers_loops, roadmap, offered, presumed, estimate);
+  };
+  const Candidates found = table_of(viewpoints);
+  if (estimate != kCompleteButForWings) return found;
+  // Only such corners keep the map from being finished, so nothing else is worth a drive.
+  std::vector<Viewpoint> corners;
+  for (const Viewpoint& each : viewpoints)
+    if (each.own_gain > 0 && may_hide_wing(belief.grid(), roadmap[each.node].place, each.view,
+                                           gain_before(each.view, presumed)))
+      corners.push_back(each);
+  return corners.empty() ? found : table_of(corners);
 }
 
 }  // namespace daslam

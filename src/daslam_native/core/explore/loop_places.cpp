@@ -1,6 +1,5 @@
 #include "explore/loop_places.hpp"
 
-#include <Eigen/LU>
 #include <queue>
 
 namespace daslam {
@@ -39,7 +38,7 @@ std::vector<Way> ways_through(const PoseGraph& graph) {
       if (ways[next.pose].pose >= 0) continue;
       next.length += static_cast<float>(edge.measured.position().norm());
       if (edge.to == edge.from + 1) {
-        const Eigen::Vector3f variances = edge.information.inverse().diagonal().cast<float>();
+        const Eigen::Vector3f variances = edge.bound.diagonal().cast<float>();
         next.shift_variance += variances.head<2>().sum(), next.turn_variance += variances.z();
       }
       open.push(next);

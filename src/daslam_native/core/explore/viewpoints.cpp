@@ -1,5 +1,7 @@
 #include "explore/viewpoints.hpp"
 
+#include <utility>
+
 namespace daslam {
 namespace {
 
@@ -8,6 +10,40 @@ constexpr float kFineReach = 2.5f, kCoarseReach = 6;
 constexpr double kLookedFrom = 0.25;   // m about a keyframe
 constexpr double kGivenUp = 0.5;       // m
 constexpr float kSiteDiscount = 0.1f;  // per metre of path, to settle ties for the nearer
+
+// Points filed by the square metre that holds them.
+class FiledPoints {
+ public:
+  FiledPoints(const std::vector<Point>& points, const GridFrame& over)
+      : points_(points),
+        squares_{static_cast<int>(over.width * over.resolution) + 1,
+                 static_cast<int>(over.height * over.resolution) + 1, 1, over.origin},
+        first_(squares_.size(), -1) {
+    for (const Point& point : points) {
+      const Cell square = squares_.cell_at(point);
+      const auto index = static_cast<int>(next_.size());
+      next_.push_back(
+          squares_.contains(square) ? std::exchange(first_[squares_.index(square)], index) : -1);
+    }
+  }
+
+  bool has_within(double reach, const Point& place) const {
+    bool found = false;
+    TileBox{squares_.cell_at(place - Point::Constant(reach)),
+            squares_.cell_at(place + Point::Constant(reach))}
+        .for_each([&](Cell square) {
+          for (int i = squares_.contains(square) ? first_[squares_.index(square)] : -1; i >= 0;
+               i = next_[i])
+            found |= (points_[i] - place).squaredNorm() < reach * reach;
+        });
+    return found;
+  }
+
+ private:
+  const std::vector<Point>& points_;
+  GridFrame squares_;
+  std::vector<int> first_, next_;  // linked lists; -1 ends one
+};
 
 std::vector<int> places_to_try(const Terrain& terrain, const Roadmap& roadmap) {
   const GridFrame& frame = terrain.frame();
@@ -39,16 +75,15 @@ std::vector<Viewpoint> find_viewpoints(Belief& belief, const Roadmap& roadmap,
       return (other - place).squaredNorm() < reach * reach;
     });
   };
+  const FiledPoints trail(belief.trail(), terrain.frame());
   std::vector<int> nodes;
   std::vector<View> views;
   std::vector<float> appeals;
   for (const int node : places_to_try(terrain, roadmap)) {
     const Point& place = roadmap[node].place;
-    if (roadmap[node].distance < kLookedFrom) continue;
+    if (roadmap[node].distance < kLookedFrom || trail.has_within(kLookedFrom, place)) continue;
     View view = belief.view_from(place);
-    if (view.gain < kLeastGain || is_near(given_up, place, kGivenUp) ||
-        is_near(belief.trail(), place, kLookedFrom))
-      continue;
+    if (view.gain < kLeastGain || is_near(given_up, place, kGivenUp)) continue;
     nodes.push_back(node), views.push_back(std::move(view));
     appeals.push_back(1 / (1 + kSiteDiscount * roadmap[node].distance));
   }

@@ -1,7 +1,7 @@
 #include "grid/frontiers.hpp"
 
 #include "grid/presumed_walls.hpp"
-#include "grid/view.hpp"
+#include "grid/wings.hpp"
 
 namespace daslam {
 namespace {
@@ -74,14 +74,19 @@ double estimate_completeness(const GridView& grid, const Terrain& terrain,
   const BitGrid walls = presume_walls(terrain);
   // A smaller corner has no side as wide as the robot.
   const double least_door_corner = 2 * square(terrain.needed_clearance());
-  double likely = 0, most = 0;
+  double likely = 0, most = 0, ceiling = 1;
   for (std::size_t i = 0; i < views.size(); ++i) {
     const double before_walls =
         shares[i] > 0 ? shares[i] * gain_before(views[i], walls) / views[i].gain : 0;
     likely += before_walls;
     if (before_walls >= least_door_corner) most += shares[i];
+    const Point place =
+        terrain.frame().origin + terrain.frame().resolution * views[i].cell.cast<double>();
+    if (ceiling == 1 && may_hide_wing(grid, place, views[i], before_walls))
+      ceiling = kCompleteButForWings;
   }
-  return floor / (floor + kFloorShare * likely + std::min(most, kUnseenRoom) + kDoorShare * most);
+  const double hidden = kFloorShare * likely + std::min(most, kUnseenRoom) + kDoorShare * most;
+  return std::min(floor / (floor + hidden), ceiling);
 }
 
 }  // namespace daslam

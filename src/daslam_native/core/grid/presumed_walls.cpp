@@ -14,19 +14,32 @@ struct Line {
   Point middle, direction;
 };
 
+// The tile's part of a box of cells that overlaps it.
+TileBits cells_between(Cell tile, Cell low, Cell high) {
+  const int left = std::max(low.x - tile.x * kTile, 0),
+            right = std::min(high.x - tile.x * kTile, 7);
+  const int bottom = std::max(low.y - tile.y * kTile, 0),
+            top = std::min(high.y - tile.y * kTile, 7);
+  const TileBits row = (0xff << left) & (0xff >> (7 - right));
+  return row * kFirstColumn & kWholeTile << (kTile * bottom) & kWholeTile >> (kTile * (7 - top));
+}
+
 // The occupied cells near `end` that are joined to it, across gaps of one cell.
 std::vector<Cell> wall_at(const Terrain& terrain, Cell end) {
   const double reach = kWindow / terrain.frame().resolution;
   BitGrid found(tiles_around(tile_of(end), static_cast<int>(reach) / kTile + 1));
   std::vector<Cell> cells{end};
   found.add(end);
-  for (std::size_t next = 0; next < cells.size(); ++next)
-    for (int y = -2; y <= 2; ++y)
-      for (int x = -2; x <= 2; ++x)
-        if (const Cell cell = cells[next] + Cell{x, y};
-            terrain.occupied().has(cell) && !found.has(cell) &&
-            square(cell.x - end.x) + square(cell.y - end.y) <= reach * reach)
+  for (std::size_t next = 0; next < cells.size(); ++next) {
+    const Cell low = cells[next] + Cell{-2, -2}, high = cells[next] + Cell{2, 2};
+    TileBox{tile_of(low), tile_of(high)}.for_each([&](Cell tile) {
+      const TileBits near = cells_between(tile, low, high);
+      for_each_cell(tile, near & terrain.occupied().tile(tile) & ~found.tile(tile), [&](Cell cell) {
+        if (square(cell.x - end.x) + square(cell.y - end.y) <= reach * reach)
           found.add(cell), cells.push_back(cell);
+      });
+    });
+  }
   return cells;
 }
 

@@ -9,7 +9,8 @@ namespace {
 
 constexpr double kMarkReach = 0.35;  // m beyond the footprint
 constexpr double kMarkSeconds = 120;
-constexpr double kBumpDepth = 0.1;  // m beyond the footprint, of the middle of what was hit
+constexpr double kLongestStride = 2.5;  // m between keyframes, unless some between them have gone
+constexpr double kBumpDepth = 0.1;      // m beyond the footprint, of the middle of what was hit
 constexpr double kRetreat = 0.25, kRetreatSpeed = 0.12;  // m, m/s
 
 }  // namespace
@@ -125,14 +126,16 @@ const Terrain& Belief::terrain() {
 
 bool Belief::update_trail(bool from_scratch) {
   const std::vector<Pose>& poses = slam_.graph().poses();
-  if (std::exchange(trail_closures_, slam_.graph().closures()) != slam_.graph().closures())
+  from_scratch |= trail_.size() > poses.size();
+  if (std::exchange(trail_revision_, slam_.graph().revision()) != slam_.graph().revision())
     for (std::size_t i = 0; i < trail_.size() && !from_scratch; ++i)
       from_scratch = (in_map(poses[i]).position() - trail_[i]).norm() > terrain_.frame().resolution;
   if (from_scratch) trail_.clear(), terrain_.clear_trail();
   if (trail_.size() == poses.size()) return false;
   while (trail_.size() < poses.size()) {
     const Point next = in_map(poses[trail_.size()]).position();
-    const bool was_carried = trail_.empty() || trail_.size() == slam_.inherited();
+    const bool was_carried = trail_.empty() || trail_.size() == slam_.inherited() ||
+                             (next - trail_.back()).norm() > kLongestStride;
     terrain_.add_trail(was_carried ? next : trail_.back(), next);
     trail_.push_back(next);
   }

@@ -111,7 +111,7 @@ class Belief {
   int terrain_revision_ = 0, frontiers_revision_ = -1;
   std::vector<Frontier> frontiers_;
   std::vector<Point> trail_;
-  int trail_closures_ = 0;
+  int trail_revision_ = 0;
   std::vector<Point> marks_;
   double marks_expire_ = 0;
   bool marks_changed_ = false, fence_changed_ = false;

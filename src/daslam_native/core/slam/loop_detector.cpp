@@ -77,12 +77,12 @@ class Detours {
   }
 
   // The newest pose's covariance relative to `target` by that way alone, so an upper bound.
-  Matrix3 covariance_from(int target, const std::vector<Matrix3>& edge_covariances) const {
+  Matrix3 covariance_from(int target) const {
     const std::vector<Pose>& poses = graph_.poses();
     Matrix3 sum = Matrix3::Zero();
     for (int pose = target, index; (index = reached_.at(pose).edge) >= 0;) {
       const Edge& edge = graph_.edges()[index];
-      sum += carried(rotated(edge_covariances[index], poses[edge.from].yaw),
+      sum += carried(rotated(edge.bound, poses[edge.from].yaw),
                      poses.back().position() - poses[edge.to].position());
       pose = edge.from + edge.to - pose;
     }
@@ -104,16 +104,14 @@ class Detours {
 }  // namespace
 
 void LoopDetector::catch_up(const PoseGraph& graph) {
-  if (graph.closures() != filed_closures_) {
+  if (graph.revision() != filed_revision_) {
     for (auto& entry : keyframes_by_square_) entry.second.clear();
-    filed_ = 0, filed_closures_ = graph.closures();
+    filed_ = 0, filed_revision_ = graph.revision();
   }
   for (; filed_ < graph.size(); ++filed_) {
     const Pose& pose = graph.poses()[filed_];
     keyframes_by_square_[square_key(square_at(pose.x), square_at(pose.y))].push_back(filed_);
   }
-  while (edge_covariances_.size() < graph.edges().size())
-    edge_covariances_.push_back(graph.edges()[edge_covariances_.size()].information.inverse());
 }
 
 std::vector<int> LoopDetector::keyframes_near(const Point& position, double radius,
@@ -149,9 +147,8 @@ std::optional<LoopDetector::Candidate> LoopDetector::choose_candidate(
     if (score > best_score) best_score = score, best = index;
   }
   if (best < 0) return std::nullopt;
-  return Candidate{best,
-                   {graph.poses()[best].to(pose), detours.covariance_from(best, edge_covariances_)},
-                   detours.length_to(best)};
+  return Candidate{
+      best, {graph.poses()[best].to(pose), detours.covariance_from(best)}, detours.length_to(best)};
 }
 
 bool LoopDetector::is_confirmed(const Pose& corrected, const PoseGraph& graph) {
@@ -208,10 +205,10 @@ std::optional<Edge> LoopDetector::detect(const Keyframes& keyframes, const PoseG
     return std::nullopt;
 
   const Matrix3 information = discounted(match.information);
-  edge_covariances_.push_back((information + expected.covariance.inverse()).inverse());
   suspicion_.reset();
   next_attempt_ = newest + 3;
-  return Edge{candidate->keyframe, newest, match.pose, information};
+  return Edge{candidate->keyframe, newest, match.pose, information,
+              (information + expected.covariance.inverse()).inverse()};
 }
 
 }  // namespace daslam

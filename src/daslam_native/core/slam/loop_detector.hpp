@@ -13,6 +13,8 @@ class LoopDetector {
  public:
   // Call once per keyframe, and add any edge that it returns to the graph.
   std::optional<Edge> detect(const Keyframes& keyframes, const PoseGraph& graph);
+  // Call when the graph has lost that many of its later poses.
+  void forget(int count) { next_attempt_ -= count, suspicion_.reset(); }
 
  private:
   // An old keyframe, and what the graph already says of the newest in its frame.
@@ -35,8 +37,7 @@ class LoopDetector {
   bool is_confirmed(const Pose& corrected, const PoseGraph& graph);
 
   std::unordered_map<std::int64_t, std::vector<int>> keyframes_by_square_;
-  int filed_ = 0, filed_closures_ = 0;
-  std::vector<Matrix3> edge_covariances_;  // bounds, finite also where an edge is singular
+  int filed_ = 0, filed_revision_ = 0;
   std::optional<Suspicion> suspicion_;
   int next_attempt_ = 0;
 };

@@ -12,6 +12,8 @@ struct Edge {
   int from = 0, to = 0;
   Pose measured;
   Matrix3 information;  // may be singular for a loop closure
+  // A bound on its covariance that is finite even then. Left at zero, it is the inverse.
+  Matrix3 bound = Matrix3::Zero();
 };
 
 class PoseGraph {
@@ -24,28 +26,36 @@ class PoseGraph {
 
   // Adds a pose after the newest one.
   void extend(const Pose& change, const Matrix3& covariance);
-  // Adds an edge between existing poses, and optimises.
+  // Adds an edge between existing poses, and optimises. In a large graph, a small correction at
+  // the newest pose moves only the latest ones, until a later closure or settle() moves all.
   void close_loop(const Edge& edge);
+  void settle();
+  // Removes `count` poses from `first` on, with their edges. The next one keeps its place.
+  void remove(int first, int count);
 
   int size() const { return static_cast<int>(poses_.size()); }
   const std::vector<Pose>& poses() const { return poses_; }
   const std::vector<Edge>& edges() const { return edges_; }
   const std::vector<int>& edges_at(int pose) const { return edges_at_[pose]; }
-  // Counts the optimisations, which are all that moves old poses.
-  int closures() const { return static_cast<int>(edges_.size()) - size() + 1; }
+  // Changes whenever old poses move or go.
+  int revision() const { return revision_; }
 
   // The marginal covariance of a pose that is `change` from the newest, in the map's frame.
   Matrix3 marginal_after(const Pose& change, const Matrix3& covariance) const;
-  const Matrix3& newest_marginal() const { return newest_marginal_; }
+  const Matrix3& newest_marginal() const { return marginals_.back(); }
 
  private:
-  void add_edge(const Edge& edge);
-  void optimise();
+  void add_edge(Edge edge);
+  void optimise_all();
+  // Returns the newest pose's covariance, with the poses before `first` held as they are.
+  Matrix3 optimise_from(int first);
 
   std::vector<Pose> poses_;
   std::vector<Edge> edges_;
   std::vector<std::vector<int>> edges_at_;
-  Matrix3 newest_marginal_;
+  std::vector<Matrix3> marginals_;  // each as it was when its pose was the newest, so a bound
+  int revision_ = 0, settled_size_ = 0;
+  bool is_settled_ = true;
 };
 
 }  // namespace daslam

@@ -14,6 +14,11 @@ constexpr std::size_t kRedrawsPerScan = 48;
 constexpr double kRedrawShift = 0.6;  // cells that a keyframe's walls may be out of place
 constexpr double kRedrawLever = 3;    // m at which that is measured
 
+// Past this many keyframes, those that add nothing to the map are kept only while they are recent.
+constexpr double kSpareKeyframes = 1000, kKeyframesPerArea = 5;  // the second per m^2
+constexpr double kLeastNews = 0.1;                               // m^2
+constexpr int kMostPassing = 60, kShed = 20;
+
 // The residuals hold the noise of both sides of a match, but the local map averages several
 // keyframes. benchmarks/consistency.py checks these against the true error.
 constexpr double kInformationGain = 2;
@@ -117,7 +122,38 @@ void Slam::add_keyframe(const Scan& scan, Surface surface) {
       queue_moved_keyframes();
     }
   drawn_at_.push_back(graph_.poses().back());
+  const std::int64_t known = map_.histogram().known();
   map_.draw(scan, drawn_at_.back());
+  shed_keyframes(static_cast<double>(map_.histogram().known() - known) *
+                     square(config_.resolution) >
+                 kLeastNews);
+}
+
+void Slam::shed_keyframes(bool has_shown_more) {
+  const double area = static_cast<double>(map_.histogram().known()) * square(config_.resolution);
+  const bool has_room = graph_.size() < kSpareKeyframes + kKeyframesPerArea * area;
+  passing_ = has_shown_more || (has_room && !passing_) || !config_.close_loops ? 0 : passing_ + 1;
+  if (passing_ < kMostPassing) return;
+  const int first = graph_.size() - passing_;
+  for (int i = first; i < first + kShed; ++i) map_.erase(keyframes_[i].scan, drawn_at_[i]);
+  keyframes_.erase(keyframes_.begin() + first, keyframes_.begin() + first + kShed);
+  drawn_at_.erase(drawn_at_.begin() + first, drawn_at_.begin() + first + kShed);
+  graph_.remove(first, kShed);
+  loop_detector_.forget(kShed);
+  passing_ -= kShed;
+  queue_moved_keyframes();
+}
+
+AnchoredPose Slam::anchored_pose() const {
+  const int anchor = graph_.size() - 1 - passing_;
+  return {anchor - inherited_, passing_ ? graph_.poses()[anchor].to(pose()) : since_keyframe_.mean};
+}
+
+void Slam::finish_redrawing() {
+  const int revision = graph_.revision();
+  graph_.settle();
+  if (graph_.revision() != revision) queue_moved_keyframes(), recent_.reset();
+  redraw(stale_.size());
 }
 
 History Slam::history() const {
@@ -146,7 +182,7 @@ void Slam::continue_from(const History& earlier, const Pose& frame) {
 
   graph_ = std::move(graph), map_ = std::move(map), keyframes_ = std::move(keyframes);
   drawn_at_ = graph_.poses(), inherited_ += count;
-  stale_.clear(), recent_.reset(), loop_detector_ = {};
+  stale_.clear(), recent_.reset(), loop_detector_ = {}, passing_ = 0;
 }
 
 void Slam::queue_moved_keyframes() {

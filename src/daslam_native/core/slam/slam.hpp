@@ -41,7 +41,7 @@ class Slam {
   void add_scan(const Scan& scan);
   // After a closure the grid is corrected over the next scans, nearest parts first. This does the
   // rest now.
-  void finish_redrawing() { redraw(stale_.size()); }
+  void finish_redrawing();
   bool is_redrawing() const { return !stale_.empty(); }
 
   History history() const;
@@ -51,13 +51,11 @@ class Slam {
   // How many keyframes came from earlier runs.
   std::size_t inherited() const { return static_cast<std::size_t>(inherited_); }
 
-  AnchoredPose anchored_pose() const {
-    return {graph_.size() - 1 - inherited_, since_keyframe_.mean};
-  }
+  AnchoredPose anchored_pose() const;
   Pose resolve(const AnchoredPose& pose) const {
     return graph_.poses().at(pose.keyframe + inherited_) * pose.offset;
   }
-  Pose pose() const { return resolve(anchored_pose()); }
+  Pose pose() const { return graph_.poses().back() * since_keyframe_.mean; }
   Matrix3 covariance() const {
     return graph_.marginal_after(since_keyframe_.mean, since_keyframe_.covariance);
   }
@@ -70,6 +68,7 @@ class Slam {
   bool is_keyframe_due() const;
   Gaussian match_to_recent(const Surface& surface);
   void add_keyframe(const Scan& scan, Surface surface);
+  void shed_keyframes(bool has_shown_more);
   void queue_moved_keyframes();
   void redraw(std::size_t most);
 
@@ -77,6 +76,7 @@ class Slam {
   PoseGraph graph_;
   Keyframes keyframes_;
   int inherited_ = 0;
+  int passing_ = 0;  // the latest keyframes, which may go again
   OdometryModel odometry_model_;
   LoopDetector loop_detector_;
   std::optional<LocalMap> recent_;  // in the newest keyframe's frame
