@@ -47,6 +47,18 @@ def batch_rate(scenario: Scenario, recorded: Rollout, robots: int) -> float:
     return robots * len(commands) / seconds
 
 
+def threads_gain(scenario: Scenario, recorded: Rollout, robots: int = 64) -> float:
+    """Two threads over one, by wall time."""
+    commands, seconds = np.repeat(recorded.commands[1:2001, None], robots, axis=1), []
+    for threads in (1, 2):
+        batch = Batch([scenario.rollout(seed) for seed in range(robots)], threads)
+        began = time.perf_counter()
+        for velocities in commands:
+            batch.step_velocities(velocities, shield=False)
+        seconds.append(time.perf_counter() - began)
+    return seconds[0] / seconds[1]
+
+
 def gymnasium_rate(world: str, scenario: Scenario, steps: int = 10_000) -> float:
     """One environment, resets included, driven ahead until a wall is near."""
     env = gymnasium.make("DASLAM/Completeness-v0", worlds=world, robot=scenario.robot)
@@ -82,7 +94,7 @@ def main() -> None:
     parser.add_argument("--walls", choices=FORMS, default=FORMS[0], help="as given to IR-SIM")
     options = parser.parse_args()
     robot = override(load_robot("burger"), ["lidar.rate=10"])
-    print("world floor_m2 steps closures irsim batch ratio gymnasium ratio")
+    print("world floor_m2 steps closures irsim batch ratio gymnasium ratio two_threads")
     for world in options.worlds:
         scenario = Scenario(load_world(world), robot)
         run = Exploration(scenario, make_agent("frontier", robot, 0), 0)
@@ -93,6 +105,7 @@ def main() -> None:
             f"{scenario.world.name} {scenario.arena.observable_area:.0f} {len(run.rollout.times)}",
             f"{len(run.rollout.belief.loops)} {peer:.0f}",
             *(f"{rate:.0f} {rate / peer:.1f}" for rate in rates),
+            f"{threads_gain(scenario, run.rollout):.2f}",
             flush=True,
         )
 
