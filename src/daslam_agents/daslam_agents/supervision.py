@@ -2,6 +2,7 @@
 
 import math
 
+from daslam_agents.agents.base import NO_FRONTIER, has_frontier
 from daslam_native import Belief
 
 PROGRESS = 0.5  # m² of new map
@@ -39,10 +40,8 @@ class Supervisor:
         if belief.time < self._next_check:
             return None
         self._next_check = belief.time + _CHECK_SECONDS
-        if not belief.frontiers():
-            belief.finish_redrawing()
-            if not belief.frontiers():
-                return "no reachable frontier is left"
+        if not has_frontier(belief):
+            return NO_FRONTIER
         if 0 < self._patience < belief.time - self._grown_at:
             return f"the map has not grown for {self._patience:g} s"
         if math.dist(belief.pose[:2], self._place) > _MOVED:

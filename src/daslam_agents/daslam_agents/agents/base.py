@@ -21,9 +21,16 @@ class Done(NamedTuple):
     reason: str
 
 
+NO_FRONTIER = "no reachable frontier is left"
 NOTHING_WORTH_A_VISIT = "what is left unseen is not worth the drive"
 
 Decision = Velocity | Goal | Done
+
+
+def has_frontier(belief: Belief) -> bool:
+    if not belief.frontiers():
+        belief.finish_redrawing()  # what a closure has yet to redraw may hide one
+    return bool(belief.frontiers())
 
 
 class Agent(ABC):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from daslam_agents.agents.base import Agent, Decision, Done, agent
+from daslam_agents.agents.base import NO_FRONTIER, Agent, Decision, Done, agent
 from daslam_env.poses import Points
 from daslam_native import Belief, Goal, GoalStatus
 
@@ -34,11 +34,7 @@ class FrontierAgent(Agent):
             path = self._choose_path(belief)
         if path is None:
             left = len(belief.frontiers())
-            return Done(
-                f"gave up on the frontiers left ({left})"
-                if left
-                else "no reachable frontier is left"
-            )
+            return Done(f"gave up on the frontiers left ({left})" if left else NO_FRONTIER)
         self._goal = path[-1]
         return Goal(*self._goal, max_distance=self._leg(belief, path), is_frontier=True)
 

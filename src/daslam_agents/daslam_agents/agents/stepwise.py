@@ -1,6 +1,15 @@
 """Agents that choose among a task's actions."""
 
-from daslam_agents.agents.base import NOTHING_WORTH_A_VISIT, Agent, Decision, Done, Velocity, agent
+from daslam_agents.agents.base import (
+    NO_FRONTIER,
+    NOTHING_WORTH_A_VISIT,
+    Agent,
+    Decision,
+    Done,
+    Velocity,
+    agent,
+    has_frontier,
+)
 from daslam_agents.agents.frontier import FrontierGuide
 from daslam_agents.overlays import Overlay, lattice_overlays
 from daslam_agents.policy import Policy
@@ -36,9 +45,11 @@ class PolicyAgent(Agent):
         if self._held:
             return self._held.pop()
         beliefs, controls = Beliefs([belief]), self._controls
+        if self._task.has_lattice and not has_frontier(belief):
+            return Done(NO_FRONTIER)
         if self._guide:
             if (waypoint := self._guide.waypoint(belief)) is None:
-                return Done("no reachable frontier is left")
+                return Done(NO_FRONTIER)
             controls.destinations[0] = waypoint
         controls.look(beliefs, [last_goal])
         observation = self._task.observe(beliefs, controls)
