@@ -10,12 +10,14 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from daslam_agents.bench.plan import Job, Plan
-from daslam_agents.bench.runs import Record, make_record
+from daslam_agents.bench.runs import Record, Run, explore, make_record
 from daslam_agents.exploration import ExploreSettings
+from daslam_agents.jobs.base import Site
 from daslam_env.errors import InputError
 from daslam_env.settings import write_yaml
 
@@ -36,6 +38,7 @@ def run_in_gazebo(
     jobs: Sequence[Job], plugins: Sequence[Path], stop: threading.Event, logs: Path
 ) -> Iterator[tuple[Job, Record]]:
     """A run's output is kept in `logs`."""
+    references: dict[str, dict[str, Any]] = {}
     for job in jobs:
         log = logs / f"{job.key}.log"
         with tempfile.TemporaryDirectory() as name:
@@ -47,7 +50,14 @@ def run_in_gazebo(
                 raise OSError(f"a run in Gazebo left no result; see {log}")
             result = json.loads((folder / "result.json").read_text())
             track = np.loadtxt(folder / "truth.csv", delimiter=",", skiprows=1, ndmin=2)
-        yield job, make_record(job, result, track)
+            run, frontier = Run(result, track).thinned(), None
+            if run.falls_short and job.entrant.agent == "frontier":
+                frontier = result
+            elif run.falls_short:
+                if job.trip not in references:
+                    references[job.trip] = explore(job.reference(), Site(folder, {})).result
+                frontier = references[job.trip]
+        yield job, make_record(job, run, frontier)
 
 
 def _arguments(job: Job, plugins: Sequence[Path], folder: Path) -> list[str]:

@@ -1,20 +1,19 @@
 """What a bench is to run, checked before any of it starts."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-import daslam_native
-from daslam_agents.agents import find_policy, make_agent, robot_for
+from daslam_agents.agents import find_policy, make_agent
 from daslam_agents.exploration import ExploreSettings
+from daslam_agents.jobs.digests import code_digest
 from daslam_env.errors import InputError
 from daslam_env.maps import Pose
+from daslam_env.robots import load_robot
 from daslam_env.scenario import Scenario
 from daslam_env.settings import override
 from daslam_env.worlds import expand_worlds, load_world
@@ -27,6 +26,7 @@ class Entrant(BaseModel):
     label: str
     agent: str
     settings: ExploreSettings
+    policy: Path | None = Field(default=None, exclude=True)  # the file that `agent` names
 
 
 class Venue(BaseModel):
@@ -36,12 +36,22 @@ class Venue(BaseModel):
 
 
 class Job(NamedTuple):
-    key: str  # names its file
+    key: str  # names its file; empty for a reference, which has none
     entrant: Entrant
     world: str
     world_label: str
     seed: int
     start: Pose
+
+    @property
+    def trip(self) -> str:
+        """The same for jobs that differ only in their agent."""
+        return f"{self.seed} {self.world} {self.entrant.settings.model_dump_json()}"
+
+    def reference(self) -> "Job":
+        """`frontier` on the same trip."""
+        entrant = Entrant(label="frontier", agent="frontier", settings=self.entrant.settings)
+        return self._replace(key="", entrant=entrant)
 
 
 class Plan(BaseModel):
@@ -74,18 +84,14 @@ def make_plan(
     robots, names = dict(agents), list(dict.fromkeys(expand_worlds(worlds)))
     if len(robots) * len(names) * seeds > MAX_RUNS:
         raise InputError(f"that is over {MAX_RUNS:,} runs; use fewer agents, worlds or seeds")
-    digest = hashlib.sha256()
-    for path in (*_own_code(), *(plugins or [])):
-        digest.update(path.read_bytes())
-
-    entrants = []
-    for label, (agent, robot) in zip(_labels(list(robots)), robots.items(), strict=True):
-        settings = ExploreSettings(robot=robot_for(agent, robot), fallback=False, patience_s=0)
-        entrant = Entrant(label=label, agent=agent, settings=override(settings, assignments or []))
-        make_agent(agent, entrant.settings.robot, 0)
-        if policy := find_policy(agent):
-            digest.update(policy.path.read_bytes())
-        entrants.append(entrant)
+    entrants = [
+        _enter(label, agent, robot, assignments or [])
+        for label, (agent, robot) in zip(_labels(list(robots)), robots.items(), strict=True)
+    ]
+    digest = code_digest(plugins or [])
+    for entrant in entrants:
+        if entrant.policy:
+            digest.update(entrant.policy.read_bytes())
 
     # Where the widest robot can start, all can.
     widest = max((each.settings.robot for each in entrants), key=lambda robot: robot.body.radius)
@@ -102,13 +108,19 @@ def make_plan(
     return Plan.model_validate(plan | {"sim": sim, "digest": digest.hexdigest()})
 
 
+def _enter(label: str, agent: str, profile: str | None, assignments: Sequence[str]) -> Entrant:
+    policy = find_policy(agent)  # only once, as it builds an ONNX session
+    robot = policy.metadata.robot if policy and not profile else load_robot(profile or "burger")
+    settings = override(ExploreSettings(robot=robot, fallback=False, patience_s=0), assignments)
+    if policy is None:
+        make_agent(agent, settings.robot, 0)
+        return Entrant(label=label, agent=agent, settings=settings)
+    policy.check_robot(settings.robot)
+    policy.check_task()
+    return Entrant(label=label, agent=agent, settings=settings, policy=policy.path)
+
+
 def _labels(names: list[str]) -> list[str]:
     """A file's stem, unless that would name two things."""
     counts = Counter(Path(name).stem for name in names)
     return [name if counts[Path(name).stem] > 1 else Path(name).stem for name in names]
-
-
-def _own_code() -> list[Path]:
-    folders = (Path(str(resources.files(name))) for name in ("daslam_agents", "daslam_env"))
-    sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
-    return [*sources, Path(daslam_native._core.__file__)]

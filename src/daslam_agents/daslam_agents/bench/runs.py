@@ -1,106 +1,122 @@
-"""Carries out a bench's runs on every core."""
+"""Carries out a bench's runs in the embedded simulator."""
 
-import itertools
-import multiprocessing
-import os
-import signal
+import sys
 import threading
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from functools import lru_cache
-from multiprocessing.synchronize import Event
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daslam_agents.agents import make_agent
+from daslam_agents.agents.base import Agent
+from daslam_agents.agents.stepwise import PolicyAgent
 from daslam_agents.bench.plan import Job
 from daslam_agents.exploration import Exploration
-from daslam_agents.mission import Ending
+from daslam_agents.jobs import run_jobs
+from daslam_agents.jobs.base import Call, Failure, Site, Workers
+from daslam_agents.policy import Policy
 from daslam_agents.scoring import score
-from daslam_env.fleets import available_cores
-from daslam_env.maps import Pose
-from daslam_env.plugins import load_plugins
-from daslam_env.robots import Robot
+from daslam_env.errors import InputError
 from daslam_env.scenario import Scenario
 from daslam_env.worlds import load_world
 
 Record = dict[str, Any]  # result.json's keys, `track` and `frontier`
 
 _TRACK_POINTS = 400
+_KEPT_SCENARIOS = 4
+
+
+class Run(NamedTuple):
+    result: dict[str, Any]
+    track: NDArray[np.float64]  # its columns are the path, completeness, x and y, all true
+
+    @property
+    def falls_short(self) -> bool:
+        """Such a run is charged by what `frontier` needs from the same start."""
+        return self.result["path_to_99_m"] is None
+
+    def thinned(self) -> "Run":
+        rows = np.unique(np.linspace(0, len(self.track) - 1, _TRACK_POINTS).astype(int))
+        return Run(self.result, self.track[rows].round(4))
 
 
 def run_embedded(
-    jobs: Sequence[Job], plugins: Sequence[Path], stop: threading.Event
+    jobs: Sequence[Job], workers: Workers, stop: threading.Event
 ) -> Iterator[tuple[Job, Record]]:
-    """Yields runs as they end. Those under way when `stop` is set are dropped."""
-    context = multiprocessing.get_context("spawn")
-    workers, is_over = max(min(available_cores(), len(jobs)), 1), context.Event()
-    waiting = iter(jobs)
-    running: dict[Future[Record], Job] = {}
-    with ProcessPoolExecutor(workers, context, _start_worker, (plugins, is_over)) as pool:
-        try:
-            while not stop.is_set():
-                for job in itertools.islice(waiting, 2 * workers - len(running)):
-                    running[pool.submit(_run, job)] = job
-                if not running:
-                    break
-                for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                    if not stop.is_set():
-                        yield running.pop(future), future.result()
-        finally:
-            is_over.set()
+    """Yields runs as they end. Those under way when `stop` is set are dropped.
+
+    One that falls short waits for `frontier`'s run of the same trip, which is made only once.
+    """
+    queue = deque(jobs)
+    ordered = {job.trip for job in jobs if job.entrant.agent == "frontier"}
+    references: dict[str, dict[str, Any]] = {}
+    waiting: dict[str, list[tuple[Job, Run]]] = defaultdict(list)
+
+    def next_call() -> Call | None:
+        if not queue:
+            return None
+        job = queue.popleft()
+        policy = job.entrant.policy
+        return Call(explore, job, [job.world], [str(policy)] if policy else [])
+
+    for job, run in run_jobs(workers, next_call, stop, workers.room):
+        if isinstance(run, Failure):
+            raise _explain(job, run)
+        trip = job.trip
+        if job.entrant.agent == "frontier":
+            references[trip] = run.result
+        if job.key and not run.falls_short:
+            yield job, make_record(job, run, None)
+        elif job.key:
+            waiting[trip].append((job, run))
+            if trip not in ordered:
+                ordered.add(trip)
+                queue.appendleft(job.reference())
+        if trip in references:
+            for held, its_run in waiting.pop(trip, []):
+                yield held, make_record(held, its_run, references[trip])
 
 
-def make_record(job: Job, result: dict[str, Any], track: NDArray[np.float64]) -> Record:
-    """The track's columns are the path, completeness, x and y, all true."""
-    rows = np.unique(np.linspace(0, len(track) - 1, _TRACK_POINTS).astype(int))
+def make_record(job: Job, run: Run, frontier: dict[str, Any] | None) -> Record:
     names = {"agent": job.entrant.label, "world": job.world_label, "seed": job.seed}
     record = names | {"robot": job.entrant.settings.robot.name}
-    record |= {key: value for key, value in result.items() if key not in (*names, "settings")}
-    # A run that falls short is charged by what `frontier` needs from the same start.
-    frontier = None
-    if result["path_to_99_m"] is None:
-        frontier = result if job.entrant.agent == "frontier" else _explore(job, "frontier")[1]
-    return record | {"frontier": frontier, "track": track[rows].round(4).tolist()}
+    record |= {key: value for key, value in run.result.items() if key not in (*names, "settings")}
+    return record | {"frontier": frontier, "track": run.track.tolist()}
 
 
-def _run(job: Job) -> Record:
-    run, result = _explore(job, job.entrant.agent)
-    rollout = run.rollout
+def explore(job: Job, site: Site) -> Run:
+    run = Exploration(_scenario(job, site), _agent(job, site), job.seed, job.entrant.settings)
+    result, rollout = score(run, run.run()), run.rollout
     track = np.column_stack([rollout.paths, rollout.completenesses, rollout.true_poses[:, :2]])
-    return make_record(job, result, track)
+    return Run(result, track).thinned()
 
 
-def _explore(job: Job, agent: str) -> tuple[Exploration, dict[str, Any]]:
-    settings = job.entrant.settings
-    scenario = _scenario(job.world, settings.robot, job.start)
-    run = Exploration(scenario, make_agent(agent, settings.robot, job.seed), job.seed, settings)
-    ending = run.run(lambda: Ending("cancelled", "interrupted") if _is_over.is_set() else None)
-    return run, score(run, ending)
+def _explain(job: Job, failure: Failure) -> Exception:
+    print(failure.details, end="", file=sys.stderr)
+    message = f"{job.entrant.label} in {job.world_label}, seed {job.seed}: {failure.reason}"
+    return InputError(message) if failure.kind == "input" else OSError(message)
 
 
-@lru_cache(maxsize=4)
-def _scenario(world: str, robot: Robot, start: Pose) -> Scenario:
-    return Scenario(load_world(world), robot, start)
+# A worker's, kept from one run to the next.
+_scenarios: dict[object, Scenario] = {}
+_policies: dict[Path, Policy] = {}
 
 
-_is_over = threading.Event()  # in a worker
+def _scenario(job: Job, site: Site) -> Scenario:
+    robot = job.entrant.settings.robot
+    if (key := (job.world, robot, job.start)) not in _scenarios:
+        if len(_scenarios) == _KEPT_SCENARIOS:
+            del _scenarios[next(iter(_scenarios))]
+        _scenarios[key] = Scenario(load_world(site.world(job.world)), robot, job.start)
+    return _scenarios[key]
 
 
-def _start_worker(plugins: Sequence[Path], is_over: Event) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    load_plugins(plugins)
-
-    def follow_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        while parent.is_alive():
-            if is_over.is_set():
-                _is_over.set()
-            parent.join(0.1)
-        os._exit(1)  # the parent was killed, and nothing else would end this
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+def _agent(job: Job, site: Site) -> Agent:
+    if (path := job.entrant.policy) is None:
+        return make_agent(job.entrant.agent, job.entrant.settings.robot, job.seed)
+    if path not in _policies:  # the plan has checked it
+        _policies[path] = Policy(Path(site.file(str(path))))
+    return PolicyAgent(_policies[path], job.seed)

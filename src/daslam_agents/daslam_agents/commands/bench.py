@@ -12,6 +12,8 @@ from daslam_agents.bench.figures import grouped
 from daslam_agents.bench.gazebo import check_gazebo, run_in_gazebo
 from daslam_agents.bench.plan import Plan
 from daslam_agents.bench.runs import Record, run_embedded
+from daslam_agents.jobs import open_workers
+from daslam_agents.jobs.base import Workers
 from daslam_agents.outputs import prepare_folder
 from daslam_agents.report import render_page
 from daslam_agents.terminal import progress_bar
@@ -24,9 +26,9 @@ _FILES = ("episodes.csv", "summary.md", "report.html", "bench.json", "episodes")
 _MOST_PICTURED = 12  # worlds
 
 
-def bench(plan: Plan, out: Path | None) -> bool:
-    folder = open_folder(plan, out, "bench")
-    if (records := run_plan(plan, folder)) is None:
+def bench(plan: Plan, out: Path | None, address: str | None = None) -> bool:
+    folder, records = run_plan(plan, out, "bench", address)
+    if records is None:
         return False
     write_summaries(plan, records, folder)
     header, rows = tables.agents_table(records, ("success", "path_to_95_m"))
@@ -38,10 +40,21 @@ def bench(plan: Plan, out: Path | None) -> bool:
     return True
 
 
-def open_folder(plan: Plan, out: Path | None, name: str) -> Path:
-    """An unfinished folder of the same plan, or else an unused one."""
+def run_plan(
+    plan: Plan, out: Path | None, name: str, address: str | None
+) -> tuple[Path, list[Record] | None]:
+    """The bench's folder, and its records unless it was interrupted."""
     if plan.sim == "gazebo":
+        if address is not None:
+            raise InputError("--sim gazebo runs on this machine only; leave --ray out")
         check_gazebo(plan)
+    with open_workers(address, plan.plugins) as workers:
+        folder = _open_folder(plan, out, name)  # only now, so that a wrong address leaves none
+        return folder, _run(plan, folder, workers)
+
+
+def _open_folder(plan: Plan, out: Path | None, name: str) -> Path:
+    """An unfinished folder of the same plan, or else an unused one."""
     description = plan.model_dump_json(indent=2)
     for folder in [out] if out else sorted(Path("runs").glob(f"{name}*")):
         if (folder / "bench.json").is_file() and not (folder / "report.html").exists():
@@ -57,8 +70,7 @@ def open_folder(plan: Plan, out: Path | None, name: str) -> Path:
     return folder
 
 
-def run_plan(plan: Plan, folder: Path) -> list[Record] | None:
-    """None if it was interrupted."""
+def _run(plan: Plan, folder: Path, workers: Workers) -> list[Record] | None:
     (episodes := folder / "episodes").mkdir(exist_ok=True)
     jobs = list(plan.jobs())
     left = [job for job in jobs if not (episodes / f"{job.key}.json").exists()]
@@ -68,7 +80,7 @@ def run_plan(plan: Plan, folder: Path) -> list[Record] | None:
         if plan.sim == "gazebo":
             runs = run_in_gazebo(left, plan.plugins, stop, logs=episodes)
         else:
-            runs = run_embedded(left, plan.plugins, stop)
+            runs = run_embedded(left, workers, stop)
         for job, record in runs:
             write_text(episodes / f"{job.key}.json", json.dumps(record))
             done += 1
