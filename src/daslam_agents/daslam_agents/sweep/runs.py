@@ -47,7 +47,7 @@ class Sweep:
         yield from refused
 
     def _new_trial(self) -> Trial:
-        plan, number = self._plan, max(self.trials, default=-1) + 1
+        plan, number = self._plan, min({*range(len(self.trials) + 1)} - self.trials.keys())
         if number == 0:
             values = plan.own_values
         else:
