@@ -12,7 +12,7 @@ assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this under 'u
 options = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 80 << 20}
 cluster = Cluster()
 try:
-    cluster.add_node(**options, include_dashboard=False, no_monitor=True, temp_dir=sys.argv[1])
+    cluster.add_node(**options, include_dashboard=False, no_monitor=True)
     second = cluster.add_node(**options)
     print(cluster.address, flush=True)
     for _ in sys.stdin:

@@ -18,6 +18,8 @@ from daslam_env.worlds import load_world
 
 pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the extra 'cluster'")
 
+NO_DNS = "mount --bind /dev/null /etc/resolv.conf"
+APART = f'ip link set lo up; hostname localhost; {NO_DNS}; mount -t tmpfs none "$0"; exec "$@"'
 PLUGIN = """
 import os, pathlib, time
 from daslam_agents import plugins
@@ -41,12 +43,16 @@ class Held(plugins.Agent):
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     """Its nodes find the user's folder empty, and reach no network but their own loopback."""
+    if subprocess.run("unshare --map-root-user --net --mount true", shell=True).returncode:
+        pytest.skip("Ray is tested only in a network of its own, which needs user namespaces")
     user, home = tmp_path_factory.mktemp("user"), tmp_path_factory.mktemp("home")
     save_map(load_world("pillars").grid, user / "hall.yaml")
     (user / "mine.py").write_text(PLUGIN.format(gate=str(home / "gate")))
     # Without this file, Ray asks which cloud it is in, even with its statistics off.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
+    short_path = tempfile.TemporaryDirectory()  # for its sockets
     environment = os.environ | {
+        "RAY_TMPDIR": short_path.name,
         "HOME": str(home),
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # so that it looks for no outside address
@@ -54,12 +60,11 @@ def cluster(tmp_path_factory):
         "RAY_AUTH_TOKEN": "test",
         "RAY_raylet_start_wait_time_s": "120",
     }
-    script = 'ip link set lo up && hostname localhost && mount -t tmpfs none "$0" && exec "$@"'
-    apart = ["unshare", "--map-root-user", "--net", "--uts", "--mount", "sh", "-c", script, user]
+    apart = ["unshare", "--map-root-user", "--net", "--uts", "--mount", "sh", "-ec", APART, user]
     with (
-        tempfile.TemporaryDirectory() as short_path,  # for its sockets
+        short_path,
         subprocess.Popen(
-            [*apart, sys.executable, Path(__file__).with_name("ray_nodes.py"), short_path],
+            [*apart, sys.executable, Path(__file__).with_name("ray_nodes.py")],
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -70,7 +75,8 @@ def cluster(tmp_path_factory):
         address = nodes.stdout.readline().strip()
         assert address.startswith("127.0.0.1:")
         inside = ["nsenter", f"--target={nodes.pid}", "--preserve-credentials"]
-        inside += ["--user", "--net", "--uts"]
+        inside += ["--user", "--net", "--uts", "unshare", "--mount", "sh", "-ec"]
+        inside += [f'{NO_DNS}; exec "$0" "$@"']
 
         def start(arguments):
             return subprocess.Popen(

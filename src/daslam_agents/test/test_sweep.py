@@ -10,12 +10,12 @@ from daslam_agents.agents import load_policy
 from daslam_agents.recipes import load_recipe
 from daslam_agents.sweep.plan import make_plan
 from daslam_agents.sweep.space import Range, make_space
-from daslam_agents.sweep.trials import Trial
+from daslam_agents.sweep.trials import Trial, table_rows
 from daslam_env.errors import InputError
 
 needs_training = pytest.mark.skipif(not find_spec("optuna"), reason="needs the extra 'train'")
 
-# The return is the wage for the one second of evaluation, so the best trial is known.
+# The return is the wage for the one second of evaluation, which shows the rate that was used.
 PLUGIN = """
 import pathlib, time
 from daslam_agents import plugins
@@ -98,6 +98,14 @@ def test_the_search_closes_in_on_a_peak_and_shuns_failures():
     # Blind draws would give 5 and 10.
     assert sum(0.003 < each.values["rate"] < 0.03 for each in trials[30:]) >= 15
     assert sum(each.state == "failed" for each in trials[30:]) <= 5
+
+
+def test_the_table_puts_the_highest_score_first_and_failures_last():
+    trials = [
+        Trial(number=number, values={"layers": [8]}, score=score)
+        for number, score in enumerate([None, -3, 0, -1, 0])
+    ]
+    assert [row["trial"] for row in table_rows(trials)] == [2, 4, 3, 1, 0]
 
 
 def test_a_range_is_whole_if_its_key_is():
