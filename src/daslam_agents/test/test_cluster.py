@@ -58,7 +58,6 @@ def cluster(tmp_path_factory):
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # so that it looks for no outside address
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": "test",
-        "RAY_raylet_start_wait_time_s": "120",
     }
     apart = ["unshare", "--map-root-user", "--net", "--uts", "--mount", "sh", "-ec", APART, user]
     with (
