@@ -54,6 +54,8 @@ def cluster(tmp_path_factory):
     environment = os.environ | {
         "RAY_TMPDIR": short_path.name,
         "HOME": str(home),
+        # A node fails if its helpers take 15 s to start, as they may when each compiles Ray anew.
+        "PYTHONDONTWRITEBYTECODE": "",
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # so that it looks for no outside address
         "RAY_AUTH_MODE": "token",

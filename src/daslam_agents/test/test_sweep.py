@@ -118,14 +118,23 @@ def test_a_range_is_whole_if_its_key_is():
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "section"),
-    [("ppo", "ppo"), ("recurrent_ppo", "ppo"), ("a2c", "a2c"), ("dqn", "dqn")],
+    ("recipe", "algorithm", "section", "metric"),
+    [
+        ("completeness", "recurrent_ppo", "ppo", "mean_completeness"),
+        ("completeness", "a2c", "a2c", "mean_completeness"),
+        ("fcqn", "dqn", "dqn", "mean_return"),
+        ("sparse", "ddpg", "ddpg", "mean_return"),
+    ],
 )
-def test_the_default_space_is_the_algorithms_without_what_is_set(algorithm, section):
+def test_the_default_space_is_the_algorithms_without_what_is_set(
+    recipe, algorithm, section, metric
+):
     changes = [f"algorithm={algorithm}", f"{section}.gamma=0.9"]
-    space = make_plan("completeness", [], changes, None, []).space
-    assert space[f"{section}.learning_rate"].is_log
-    assert f"{section}.gamma" not in space
+    plan = make_plan(recipe, [], changes, None, [])
+    low, high, *_ = plan.space[f"{section}.learning_rate"]
+    assert (low * high) ** 0.5 == pytest.approx(plan.own_values[f"{section}.learning_rate"])
+    assert f"{section}.gamma" not in plan.space
+    assert plan.metric == metric
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,8 @@ class Metric(str, Enum):
     mean_completeness = "mean_completeness"
     final_completeness = "final_completeness"
     share_at_95 = "share_at_95"
+    share_arrived = "share_arrived"
+    share_stopped = "share_stopped"
     mean_return = "mean_return"
 
 
@@ -85,7 +87,8 @@ def sweep(
         typer.Option(metavar="N", min=0, max=MAX_SEED, help="For the search and each training."),
     ] = None,
     metric: Annotated[
-        Metric | None, typer.Option(help="[default: the one that training keeps a policy by]")
+        Metric | None,
+        typer.Option(help="The score. [default: the one that training keeps a policy by]"),
     ] = None,
     parallel: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Trials at once. [default: one per core]")

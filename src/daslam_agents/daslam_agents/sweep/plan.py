@@ -62,7 +62,8 @@ def make_plan(
     recipe = override(load_recipe(recipe_name), assignments)
     space = make_space(recipe, variations, assignments)
     # What the trainer keeps a policy by.
-    metric = metric or ("mean_return" if recipe.task.has_goals else "mean_completeness")
+    is_by_return = recipe.task.has_goals or not recipe.evaluation.shield
+    metric = metric or ("mean_return" if is_by_return else "mean_completeness")
     if metric == "mean_return" and any(f"{key}.".startswith("task.rewards.") for key in space):
         raise InputError(
             "returns under different rewards cannot be compared; choose another --metric"

@@ -1,6 +1,5 @@
 """Carries out a sweep's trials."""
 
-import math
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -62,8 +61,8 @@ class Sweep:
         return training_call(trial.number, recipe)
 
     def _finish(self, trial: Trial, result: Trained | Failure) -> Trial:
-        if isinstance(result, Trained) and not all(map(math.isfinite, result.figures.values())):
-            result = Failure("error", "its evaluation is not a number")
+        if isinstance(result, Trained) and self._plan.metric not in result.figures:
+            result = Failure("error", f"its {self._plan.metric} is not a number")
         if isinstance(result, Failure):
             trial.state, trial.reason = "failed", result.reason
             trial.save(self._folder, {"log.txt": (result.details or result.reason).encode()})

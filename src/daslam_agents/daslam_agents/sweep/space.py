@@ -12,23 +12,17 @@ from daslam_agents.recipes import Recipe
 from daslam_env.errors import InputError
 from daslam_env.settings import override
 
-_ON_POLICY = {
-    "learning_rate": "log:1e-4..3e-3",
-    "gamma": "[0.95, 0.97, 0.99, 0.995, 0.998, 0.999]",
-    "gae_lambda": "0.8..1",
-    "ent_coef": "log:1e-4..0.05",
-}
-_OFF_POLICY = {
-    "learning_rate": "log:3e-5..3e-3",
-    "gamma": _ON_POLICY["gamma"],
-    "batch_size": "[32, 64, 128, 256, 512]",
-}
-# By an algorithm's section of the recipe.
-_DEFAULTS = {
-    "ppo": _ON_POLICY | {"clip_range": "0.1..0.3", "n_epochs": "2..10"},
-    "a2c": _ON_POLICY | {"n_steps": "log:4..64"},
-    "dqn": _OFF_POLICY
-    | {"target_update_interval": "log:1000..50000", "exploration_fraction": "0.05..0.5"},
+# By algorithm, beside the ranges that `_usual` puts around the recipe's own values.
+_USUAL = {
+    "ppo": {
+        "gae_lambda": "0.8..1",
+        "ent_coef": "log:1e-4..0.05",
+        "clip_range": "0.1..0.3",
+        "n_epochs": "2..10",
+    },
+    "a2c": {"gae_lambda": "0.8..1", "ent_coef": "log:1e-4..0.05", "n_steps": "log:4..64"},
+    "dqn": {"exploration_fraction": "0.05..0.5", "exploration_final_eps": "0.01..0.2"},
+    "ddpg": {"tau": "log:0.001..0.05", "noise": "0.05..0.5"},
 }
 
 Values = dict[str, Any]  # by dotted key
@@ -48,9 +42,7 @@ def make_space(recipe: Recipe, variations: Sequence[str], assignments: Sequence[
     """From `--vary`, or else the algorithm's usual one without the keys that `--set` fixes."""
     fixed = {each.partition("=")[0].strip() for each in assignments}
     if not variations:
-        section = recipe.algorithm.rpartition("_")[2]
-        usual = {f"{section}.{key}": text for key, text in _DEFAULTS.get(section, {}).items()}
-        variations = [f"{key}={text}" for key, text in usual.items() if key not in fixed]
+        variations = [f"{key}={text}" for key, text in _usual(recipe).items() if key not in fixed]
     if not variations:
         raise InputError("there is nothing to search; name a key with --vary KEY=LOW..HIGH")
     space: Space = {}
@@ -104,6 +96,25 @@ def size_of(space: Space) -> float:
     return size
 
 
+def _usual(recipe: Recipe) -> dict[str, str]:
+    """What suits a step of 0.1 s does not suit a goal, so some ranges follow the recipe."""
+    section = _section(recipe.algorithm)
+    own = getattr(recipe, section)
+    gammas = (round(1 - (1 - min(own.gamma, 0.999)) * each, 6) for each in (4, 2, 1, 0.5, 0.25))
+    ranges = {
+        "learning_rate": f"log:{own.learning_rate / 5:g}..{own.learning_rate * 5:g}",
+        "gamma": str([gamma for gamma in gammas if gamma > 0]),
+    }
+    if section == "dqn":
+        steps = own.target_update_interval
+        ranges["target_update_interval"] = f"log:{max(steps // 5, 1)}..{steps * 5}"
+    return {f"{section}.{key}": text for key, text in (ranges | _USUAL.get(section, {})).items()}
+
+
+def _section(algorithm: str) -> str:
+    return algorithm.removeprefix("recurrent_")
+
+
 def _parse(recipe: Recipe, key: str, text: str) -> Range | list[Any]:
     if text.startswith("["):
         try:
@@ -130,7 +141,7 @@ def _parse(recipe: Recipe, key: str, text: str) -> Range | list[Any]:
 def _check_sections(recipe: Recipe, space: Space) -> None:
     """Trials that differ only in what the algorithm never reads would all be the same."""
     algorithms = space.get("algorithm", [recipe.algorithm])
-    unread = _DEFAULTS.keys() - {str(each).rpartition("_")[2] for each in algorithms}
+    unread = _USUAL.keys() - {_section(str(each)) for each in algorithms}
     for key in space:
         if (section := key.partition(".")[0]) in unread:
             raise InputError(

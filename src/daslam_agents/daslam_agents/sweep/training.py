@@ -1,6 +1,7 @@
 """One trial's training, as a worker carries it out."""
 
 import csv
+import math
 import time
 from contextlib import closing, redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -60,7 +61,7 @@ def _train(job: Training, site: Site) -> Trained:
     step = _name_recipe(folder / "policy.onnx", job.recipe)
     with (folder / "evaluations.csv").open(newline="") as file:
         *_, row = (row for row in csv.DictReader(file) if int(row["step"]) == step)
-    figures = {name: float(value) for name, value in row.items()}
+    figures = {name: float(value) for name, value in row.items() if math.isfinite(float(value))}
     paths = [*(folder / name for name in _SENT_BACK), *folder.glob("tensorboard/*")]
     return Trained(
         figures | {"seconds": round(time.monotonic() - began, 1)},
