@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+import tracemalloc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,6 +62,10 @@ def main(address: str | None, folder: Path) -> None:
     records = [make_record(job, run, run.result) for job, run in zip(jobs, runs, strict=True)]
     sizes = [len(pickle.dumps(each)) for each in (jobs[0], runs[0])]
     print(f"Bytes: {sizes[0]} out, {sizes[1]} back, {len(json.dumps(records[0]))} on disk")
+    tracemalloc.start()
+    loaded = json.loads(json.dumps(records))
+    print(f"Bytes in memory: {tracemalloc.get_traced_memory()[0] // len(loaded)}")
+    tracemalloc.stop()
     dispatch(address, jobs[0], runs[0], folder)
 
     write_summaries(plan, records, folder)  # imports Matplotlib

@@ -52,6 +52,7 @@ def cluster(tmp_path_factory):
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     short_path = tempfile.TemporaryDirectory()  # for its sockets
     environment = os.environ | {
+        "TMPDIR": short_path.name,
         "RAY_TMPDIR": short_path.name,
         "HOME": str(home),
         # A node fails if its helpers take 15 s to start, as they may when each compiles Ray anew.

@@ -1,16 +1,18 @@
 import csv
 import json
 import subprocess
+import threading
 import time
 from importlib.util import find_spec
 
 import pytest
 
 from daslam_agents.agents import load_policy
+from daslam_agents.jobs import open_workers
 from daslam_agents.recipes import load_recipe
 from daslam_agents.sweep.plan import make_plan
 from daslam_agents.sweep.space import Range, make_space
-from daslam_agents.sweep.trials import Trial, table_rows
+from daslam_agents.sweep.trials import Trial, load_trials, table_rows
 from daslam_env.errors import InputError
 
 needs_training = pytest.mark.skipif(not find_spec("optuna"), reason="needs the extra 'train'")
@@ -67,7 +69,7 @@ def test_a_killed_sweep_goes_on_and_keeps_its_failures(command, daslam, tmp_path
     (tmp_path / "gate").unlink()
     assert "another recipe" in daslam(*arguments, "--seed", 1, "--out", folder).stderr
     run = daslam(*arguments)
-    assert run.returncode == 0, run.stderr
+    assert (run.returncode, run.stderr) == (0, "")
     assert (folder / "trials/0000/policy.onnx").stat().st_mtime_ns == first
     assert trials()[len(before) - 1]["values"] == before[-1]["values"]
 
@@ -98,6 +100,19 @@ def test_the_search_closes_in_on_a_peak_and_shuns_failures():
     # Blind draws would give 5 and 10.
     assert sum(0.003 < each.values["rate"] < 0.03 for each in trials[30:]) >= 15
     assert sum(each.state == "failed" for each in trials[30:]) <= 5
+
+
+@needs_training
+def test_values_that_do_not_fit_together_fail_only_their_trial(tmp_path):
+    from daslam_agents.sweep.runs import Sweep
+
+    variations = ["algorithm=[ppo, a2c]", "compile=[false, true]"]
+    plan = make_plan("completeness", variations, [], None, [])
+    search = Sweep(plan, tmp_path, [Trial(number=1, values={"algorithm": "a2c", "compile": True})])
+    with open_workers(None, []) as workers:
+        [trial] = search.run(1, workers, None, threading.Event())
+    assert load_trials(tmp_path) == [trial]
+    assert (trial.state, trial.reason[:24]) == ("failed", "only ppo can be compiled")
 
 
 def test_the_table_puts_the_highest_score_first_and_failures_last():

@@ -24,6 +24,8 @@ from daslam_env.plugins import load_plugins
 
 class LocalWorkers:
     def __init__(self, plugins: Sequence[Path]) -> None:
+        # A killed worker leaves its libraries' semaphores to Python's tracker, which would warn.
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
         self._plugins = plugins
         self._scratch = Path(tempfile.mkdtemp(prefix="daslam-"))
         self._processes: dict[Connection, BaseProcess] = {}
