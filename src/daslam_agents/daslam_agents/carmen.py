@@ -2,29 +2,17 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from daslam_agents.logs import NEAREST_RANGE, USABLE_RANGE, Log, no_return_marker
 from daslam_env.errors import InputError
 from daslam_native import Lidar
 
-# Returns from farther off are too sparse to match or to map. They still clear the floor.
-_USABLE_RANGE = 30.0  # m
-_NEAREST_RANGE = 0.05  # m
 _MAX_LINE = 1 << 20  # characters
-
-
-@dataclass(frozen=True)
-class Log:
-    lidar: Lidar
-    times: NDArray[np.float64]
-    odometry: NDArray[np.float64]  # a row of x, y, yaw per scan
-    ranges: NDArray[np.float32]  # a row per scan
-    remarks: list[str]  # what was left out, for the user
 
 
 class _Scan(NamedTuple):
@@ -40,7 +28,8 @@ def read_carmen(path: Path) -> Log:
     scans, parameters, remarks = _parse(path)
     if not scans:
         raise InputError(
-            f"{path} has no FLASER or ROBOTLASER1 lines; give an uncompressed CARMEN log"
+            f"{path} has no FLASER or ROBOTLASER1 lines; give an uncompressed CARMEN log, "
+            "a ROS 2 bag's folder, or a .bag, .mcap or .db3 file"
         )
     beams = len(scans[0].ranges)
     for scan in scans:
@@ -65,8 +54,8 @@ def read_carmen(path: Path) -> Log:
             beams=beams,
             angle_min=angle_min,
             angle_increment=increment,
-            range_min=_NEAREST_RANGE,
-            range_max=min(no_return, _USABLE_RANGE),
+            range_min=NEAREST_RANGE,
+            range_max=min(no_return, USABLE_RANGE),
             mount=_mount(odometry, np.array([scan.laser_pose for scan in scans]), parameters),
         )
     except ValueError as error:
@@ -150,11 +139,7 @@ def _flaser_geometry(
     if intervals not in (180, 360):  # another laser, or a SICK set to 100 degrees
         degrees = parameters.get("laser_front_laser_resolution", degrees)
     increment = math.radians(degrees)
-    # No return is written as one large value, which differs between lasers.
-    finite = ranges[np.isfinite(ranges)]
-    longest = float(finite.max(initial=0))
-    is_marker = longest >= 4 and np.count_nonzero(finite == longest) > 10
-    return -increment * intervals / 2, increment, min(longest if is_marker else math.inf, 80)
+    return -increment * intervals / 2, increment, no_return_marker(ranges)
 
 
 def _mount(

@@ -1,10 +1,14 @@
 """The folder that a command writes to, and the files that commands share."""
 
+import fcntl
+import io
 import itertools
 import json
+import os
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +18,8 @@ from PIL import Image, ImageDraw
 
 from daslam_agents.history import GRAPH_FILE
 from daslam_env.errors import InputError
-from daslam_env.files import atomic_write, write_text
-from daslam_env.maps import crop_to_known, save_map, to_image
+from daslam_env.files import write_files, write_text
+from daslam_env.maps import crop_to_known, map_files, to_image
 from daslam_native import OccupancyGrid
 
 MAP_FILES = ("map.yaml", "map.pgm", "map.png", "trajectory.csv")
@@ -24,24 +28,47 @@ SAVE_SECONDS = 20.0  # between saves of a run in progress
 _PATH_COLOUR = (0, 114, 178)
 
 
-def prepare_folder(
-    out: Path | None, default_name: str, files: Sequence[str], parent: Path = Path("runs")
-) -> Path:
-    """A writable folder that holds none of `files`: `out`, or else a new one in `parent`."""
-    try:
-        folder = out or _new_folder(parent, re.sub(r"[^\w.-]", "-", default_name))
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(
-            f"cannot write to {out or parent}: {error.strerror}; choose another --out"
-        ) from error
-    for name in files:
+def check_folder(out: Path | None, files: Sequence[str], parent: Path = Path("runs")) -> None:
+    """Refuses what `prepare_folder` would, and leaves nothing behind."""
+    folder = out or parent
+    with _refusing(folder):
+        nearest = next(each for each in (folder, *folder.parents) if each.exists())
+        with tempfile.TemporaryFile(dir=nearest) as probe:
+            probe.write(b"0")  # a full disk still takes an empty file
+    for name in files if out else ():
         if (folder / name).exists():
             raise InputError(
                 f"{folder} already holds {name}; choose another --out, or move it away"
             )
+
+
+def prepare_folder(
+    out: Path | None, default_name: str, files: Sequence[str], parent: Path = Path("runs")
+) -> Path:
+    """A writable folder that holds none of `files`: `out`, or else a new one in `parent`."""
+    check_folder(out, files, parent)
+    with _refusing(out or parent):
+        folder = out or _new_folder(parent, re.sub(r"[^\w.-]", "-", default_name))
+        folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+@contextmanager
+def claim_folder(out: Path | None, default_name: str, files: Sequence[str]) -> Iterator[Path]:
+    """`prepare_folder`, locked: another command may find it empty before the first save."""
+    folder = prepare_folder(out, default_name, files)
+    with _refusing(folder):
+        handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(
+                f"another command is writing to {folder}; choose another --out"
+            ) from error
+        yield folder
+    finally:
+        os.close(handle)
 
 
 def write_map_files(
@@ -49,15 +76,24 @@ def write_map_files(
 ) -> None:
     """Writes MAP_FILES. The trajectory's first columns are t, x and y."""
     grid = crop_to_known(grid)
-    save_map(grid, folder / "map.yaml")
-    with atomic_write(folder / "trajectory.csv") as file:
-        np.savetxt(file, trajectory, "%.6f", ",", header=columns, comments="")
-    with atomic_write(folder / "map.png") as file:
-        _draw_map(grid, trajectory[:, 1:3]).save(file, "PNG")
+    np.savetxt(rows := io.BytesIO(), trajectory, "%.6f", ",", header=columns, comments="")
+    _draw_map(grid, trajectory[:, 1:3]).save(picture := io.BytesIO(), "PNG")
+    others = {folder / "trajectory.csv": rows.getvalue(), folder / "map.png": picture.getvalue()}
+    write_files(map_files(grid, folder / "map.yaml") | others)
 
 
 def write_result(folder: Path, result: dict[str, Any]) -> None:
     write_text(folder / "result.json", json.dumps(result, indent=2) + "\n")
+
+
+@contextmanager
+def _refusing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {folder}: {error.strerror}; choose another --out"
+        ) from error
 
 
 def _new_folder(parent: Path, name: str) -> Path:

@@ -1,5 +1,6 @@
 """Reading and writing maps in Nav2's format: a YAML file and an image."""
 
+import io
 import math
 import warnings
 from collections.abc import Sequence
@@ -12,8 +13,8 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from daslam_env.errors import InputError, suggest
-from daslam_env.files import atomic_write
-from daslam_env.settings import read_yaml, validate, write_yaml
+from daslam_env.files import write_files
+from daslam_env.settings import read_yaml, validate, yaml_bytes
 from daslam_native import OccupancyGrid
 
 Pose = tuple[float, float, float]
@@ -65,11 +66,16 @@ def load_image(path: Path, resolution: float) -> OccupancyGrid:
 
 def save_map(grid: OccupancyGrid, path: Path, start: Pose | None = None) -> None:
     """Writes `path` and a PGM file beside it, which Nav2 reloads with the unknown still unknown."""
+    write_files(map_files(grid, path, start))
+
+
+def map_files(grid: OccupancyGrid, path: Path, start: Pose | None = None) -> dict[Path, bytes]:
+    """What `save_map` writes."""
     image = path.with_suffix(".pgm")
-    with atomic_write(image) as file:
-        to_image(grid).save(file, "PPM")
+    to_image(grid).save(pixels := io.BytesIO(), "PPM")
     keys = _saved_keys(image.name, grid.resolution, grid.origin)
-    write_yaml(path, keys | ({"start": list(start)} if start else {}))
+    text = yaml_bytes(keys | ({"start": list(start)} if start else {}))
+    return {image: pixels.getvalue(), path: text}
 
 
 def to_image(grid: OccupancyGrid) -> Image.Image:

@@ -1,5 +1,6 @@
 """Validated settings, read from YAML files and from KEY=VALUE overrides."""
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from daslam_env.errors import InputError, suggest
-from daslam_env.files import atomic_write
+from daslam_env.files import write_files
 
 MAX_YAML_BYTES = 1 << 20
 
@@ -40,10 +41,14 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def write_yaml(path: Path, data: dict[str, Any]) -> None:
+    write_files({path: yaml_bytes(data)})
+
+
+def yaml_bytes(data: dict[str, Any]) -> bytes:
     yaml = YAML(typ="safe", pure=True)
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    with atomic_write(path) as file:
-        yaml.dump(data, file)
+    yaml.dump(data, text := io.BytesIO())
+    return text.getvalue()
 
 
 def validate(model: type[Model], data: Any, source: object) -> Model:

@@ -46,11 +46,18 @@ def fetch(
 
 @app.command()
 def slam(
-    log: Annotated[Path, typer.Argument(help="A CARMEN log.")],
+    log: Annotated[Path, typer.Argument(help="A ROS 2 bag, a ROS 1 bag or a CARMEN log.")],
+    scan: Annotated[
+        str | None, typer.Option(metavar="TOPIC", help="If a bag has several lidars.")
+    ] = None,
+    odom: Annotated[
+        str | None,
+        typer.Option(metavar="TOPIC|FRAME", help="If a bag has several odometries."),
+    ] = None,
     assignments: Assignments = None,
     out: Out = None,
 ) -> bool:
     """Build a map and a trajectory from recorded scans and odometry."""
     from daslam_agents.commands.slam import map_log
 
-    return map_log(log, assignments or [], out)
+    return map_log(log, assignments or [], out, scan, odom)

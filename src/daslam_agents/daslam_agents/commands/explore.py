@@ -15,7 +15,8 @@ from daslam_agents.mission import Ending
 from daslam_agents.outputs import (
     RUN_FILES,
     SAVE_SECONDS,
-    prepare_folder,
+    check_folder,
+    claim_folder,
     write_map_files,
     write_result,
 )
@@ -51,6 +52,7 @@ def explore(
         robot=robot_for(agent, robot), keepout=str(keepout or ""), resume=str(resume or "")
     )
     settings = override(given, assignments)
+    check_folder(out, RUN_FILES)
     loaded, earlier = load_world(world, resolution), _true_poses(settings.resume)
     if start is None and len(earlier):
         x, y, yaw = earlier[-1].tolist()
@@ -65,8 +67,8 @@ def explore(
     run.earlier_poses = earlier
 
     replay = Replay(max(1.0, _SECONDS_PER_M2 * scenario.arena.observable_area))
-    with stop_requests() as stop:
-        folder = prepare_folder(out, f"{world_name}-{agent_name}-{seed}", RUN_FILES)
+    name = f"{world_name}-{agent_name}-{seed}"
+    with stop_requests() as stop, claim_folder(out, name, RUN_FILES) as folder:
         with progress_bar(f"{agent_name} in {world_name}", total=1) as show:
             saved_at = time.monotonic()
 

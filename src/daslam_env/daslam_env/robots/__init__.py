@@ -9,6 +9,7 @@ import daslam_native as native
 from daslam_env.conditions import Conditions
 from daslam_env.settings import Settings, find_named, names_in, read_yaml, validate
 
+MIN_BEAMS, MAX_BEAMS = 8, 16384
 _FOLDER = Path(__file__).parent
 _MOST_ERROR = 0.5
 
@@ -25,7 +26,7 @@ class Body(Settings):
 class Lidar(Settings):
     """Beams are spread evenly over a whole turn, the first along the lidar's x axis."""
 
-    beams: int = Field(ge=8, le=16384)
+    beams: int = Field(ge=MIN_BEAMS, le=MAX_BEAMS)
     range_min: float = Field(ge=0, le=1)  # m
     range_max: float = Field(gt=1, le=100)  # m
     rate: float = Field(ge=1, le=10)  # Hz
