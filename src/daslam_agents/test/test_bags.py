@@ -155,7 +155,7 @@ def test_every_kind_of_bag_gives_the_trajectory_of_the_carmen_log(tmp_path, caps
             np.loadtxt(tmp_path / f"{out}/trajectory.csv", delimiter=",", skiprows=1)
         )
     assert np.abs(trajectories[0][:, 1:3] - POSES[:, :2]).max() < 0.03
-    assert np.abs(np.array(trajectories[1:]) - trajectories[0]).max() < 1e-3
+    assert np.abs(np.array(trajectories[1:]) - trajectories[0]).max() < 2e-6
     assert "scans from /scan and odometry from /odom" in capsys.readouterr().out
 
 

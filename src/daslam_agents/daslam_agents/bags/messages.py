@@ -1,5 +1,6 @@
 """A bag's scans, odometry and TF as plain data."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -49,8 +50,8 @@ class Bag:
             Sweep(
                 _seconds(scan.header, received),
                 _frame(scan.header.frame_id),
-                scan.angle_min,
-                scan.angle_increment,
+                _angle(scan.angle_min),
+                _angle(scan.angle_increment),
                 scan.range_min,
                 scan.range_max,
                 scan.ranges,
@@ -91,6 +92,12 @@ class Bag:
 def _seconds(header: Any, received: int) -> float:
     """Some drivers leave the stamp at zero. The recorder's time, in ns, is next best."""
     return float(header.stamp.sec + header.stamp.nanosec / 1e9 or received / 1e9)
+
+
+def _angle(stored: float) -> float:
+    """Restores a round number of degrees from its 32 bits, so that the format changes no result."""
+    exact = math.radians(round(math.degrees(stored), 3))
+    return exact if math.isclose(exact, stored, rel_tol=1e-7) else stored
 
 
 def _frame(name: str) -> str:
