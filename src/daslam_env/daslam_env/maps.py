@@ -1,16 +1,18 @@
 """Reading and writing maps in Nav2's format: a YAML file and an image."""
 
+import difflib
 import io
 import math
+import os
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from daslam_env.errors import InputError, suggest
 from daslam_env.files import write_files
@@ -21,13 +23,14 @@ Pose = tuple[float, float, float]
 
 UNKNOWN, FREE, OCCUPIED = -1, 0, 100
 MAX_PIXELS = 8192 * 8192
+_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF", "WEBP")  # Pillow's PPM includes PGM
 # What Nav2's saver writes. Its grey is an occupancy of 0.19608.
 UNKNOWN_GREY, _FREE_GREY, _OCCUPIED_GREY = 205, 254, 0
 _OCCUPIED_THRESH, _FREE_THRESH = 0.65, 0.196
 
 
 class MapFile(BaseModel):
-    """Nav2 ignores keys that it does not know, and so does this."""
+    """Nav2 ignores keys that it does not know. So does `load_map`, unless they look misspelt."""
 
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
@@ -40,6 +43,11 @@ class MapFile(BaseModel):
     mode: Literal["trinary", "scale", "raw"] = "trinary"
     start: Pose | None = None
 
+    @field_validator("mode", mode="before")
+    @classmethod
+    def _in_any_case(cls, mode: object) -> object:
+        return mode.lower() if isinstance(mode, str) else mode
+
     @model_validator(mode="after")
     def _origin_is_on_earth(self) -> "MapFile":
         if max(abs(value) for value in self.origin) > 9.99e6:
@@ -50,18 +58,26 @@ class MapFile(BaseModel):
 def load_map(path: Path) -> tuple[OccupancyGrid, Pose | None]:
     """The grid of a map's YAML file, and its `start` if it has one."""
     data = read_yaml(path)
+    absent = MapFile.model_fields.keys() - data.keys()
     for key in map(str, data.keys() - MapFile.model_fields.keys()):
-        if key.strip().lower() in MapFile.model_fields:
-            raise InputError(
-                f"{path}: unknown key '{key}'; {suggest(key.lower(), MapFile.model_fields)}"
-            )
+        meant = key.strip().lower()
+        if meant in MapFile.model_fields or difflib.get_close_matches(meant, absent, cutoff=0.75):
+            raise InputError(f"{path}: unknown key '{key}'; {suggest(meant, MapFile.model_fields)}")
     spec = validate(MapFile, data, path)
-    return _load_grid(path.parent / spec.image, spec), spec.start
+    image, beside = path.parent / spec.image, PureWindowsPath(spec.image).name
+    if not os.path.isfile(image) and os.path.isfile(path.parent / beside):  # noqa: PTH113
+        raise InputError(f"{path}: its image {spec.image} is missing; set 'image' to {beside}")
+    return _to_grid(*_read_pixels(image), spec), spec.start
 
 
 def load_image(path: Path, resolution: float) -> OccupancyGrid:
     """A plain picture of a floor plan, white where the floor is."""
-    return _load_grid(path, validate(MapFile, _saved_keys(path.name, resolution, (0, 0)), path))
+    spec = validate(MapFile, _saved_keys(path.name, resolution, (0, 0)), path)
+    grey, opacity = _read_pixels(path)
+    if opacity is not None and not ((opacity == 255) & (grey > UNKNOWN_GREY)).any():
+        # Lines on a transparent sheet, as drawing programs export them.
+        grey, opacity = 255 - (255 - grey) * opacity / 255, None
+    return _to_grid(grey, opacity, spec)
 
 
 def save_map(grid: OccupancyGrid, path: Path, start: Pose | None = None) -> None:
@@ -142,8 +158,10 @@ def _saved_keys(image: str, resolution: float, origin: tuple[float, float]) -> d
     }
 
 
-def _load_grid(image: Path, spec: MapFile) -> OccupancyGrid:
-    cells = _to_cells(*_read_pixels(image), spec)[::-1]
+def _to_grid(
+    grey: NDArray[np.float32], opacity: NDArray[np.uint8] | None, spec: MapFile
+) -> OccupancyGrid:
+    cells = _to_cells(grey, opacity, spec)[::-1]
     x, y, yaw = spec.origin
     grid = OccupancyGrid(cells, spec.resolution, (x, y))
     return turned(grid, yaw) if yaw else grid
@@ -155,7 +173,7 @@ def _read_pixels(path: Path) -> tuple[NDArray[np.float32], NDArray[np.uint8] | N
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            image = Image.open(path)
+            image = Image.open(path, formats=_FORMATS)
         with image:
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
@@ -183,14 +201,15 @@ def _to_cells(
 ) -> NDArray[np.int8]:
     if spec.mode == "raw":
         return np.where(grey <= OCCUPIED, np.rint(grey), UNKNOWN).astype(np.int8)
-    occupancy = grey / 255 if spec.negate else 1 - grey / 255
+    grey = 255 - grey if spec.negate else grey
+    occupancy = 1 - grey / 255
     cells = np.full(grey.shape, UNKNOWN, np.int8)
     if spec.mode == "scale" and spec.occupied_thresh > spec.free_thresh:
         share = (occupancy - spec.free_thresh) / (spec.occupied_thresh - spec.free_thresh)
         cells[:] = np.rint(100 * share.clip(0, 1))
     cells[occupancy < spec.free_thresh] = FREE
     cells[occupancy > spec.occupied_thresh] = OCCUPIED
-    if spec.mode == "trinary" and not spec.negate and (grey >= _FREE_GREY).any():
+    if spec.mode == "trinary" and (grey >= _FREE_GREY).any():
         # Humble's saver writes a free_thresh under which its own unknown grey would be floor.
         cells[np.rint(grey) == UNKNOWN_GREY] = UNKNOWN
     if opacity is not None:

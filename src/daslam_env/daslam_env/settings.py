@@ -2,17 +2,20 @@
 
 import io
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node
+from ruamel.yaml.reader import ReaderError
 
 from daslam_env.errors import InputError, suggest
 from daslam_env.files import write_files
 
-MAX_YAML_BYTES = 1 << 20
+MAX_YAML_BYTES, MAX_YAML_DEPTH, MAX_YAML_VALUES = 1 << 20, 32, 100_000
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -20,22 +23,22 @@ Model = TypeVar("Model", bound=BaseModel)
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_section(cls, data: Any) -> Any:
+        """YAML makes nothing of a section whose lines are all commented out."""
+        return {} if data is None else data
+
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        if path.stat().st_size > MAX_YAML_BYTES:
-            raise InputError(f"{path} is over 1 MiB; check that it is the YAML file that you meant")
-        data = YAML(typ="safe", pure=True).load(path)
+        with path.open("rb") as file:
+            text = file.read(MAX_YAML_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
-    except (YAMLError, RecursionError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        mark = getattr(error, "problem_mark", None)
-        problem = getattr(error, "problem", None) or getattr(error, "reason", "unreadable value")
-        place = f"line {mark.line + 1}" if mark else "the file"
-        raise InputError(f"{path} is not valid YAML ({problem}); correct {place}") from error
-    if not isinstance(data, dict):
+    if len(text) > MAX_YAML_BYTES:
+        raise InputError(f"{path} is over 1 MiB; check that it is the YAML file that you meant")
+    if not isinstance(data := _parse(text, path), dict):
         raise InputError(f"{path} holds no settings; write one 'key: value' to a line")
     return data
 
@@ -83,10 +86,7 @@ def override(settings: Model, assignments: Iterable[str]) -> Model:
             if not isinstance(section, dict):
                 remedy = suggest(key, _dotted_keys(type(settings)))
                 raise InputError(f"--set: unknown key '{key}'; {remedy}")
-        try:
-            section[name] = YAML(typ="safe", pure=True).load(text)
-        except YAMLError as error:
-            raise InputError(f"--set {assignment}: write the value as YAML") from error
+        section[name] = _parse(text, f"--set {assignment}")
     return validate(type(settings), data, "--set")
 
 
@@ -106,6 +106,45 @@ def find_named(name: str, folder: Path, suffix: str, kind: str, others: Iterable
 
 def names_in(folder: Path, suffix: str) -> list[str]:
     return sorted(path.stem for path in folder.glob(f"*{suffix}"))
+
+
+def _parse(text: bytes | str, source: object) -> Any:
+    too_large = InputError(
+        f"{source} nests over {MAX_YAML_DEPTH} deep or holds over {MAX_YAML_VALUES:,} values; "
+        "check its brackets and aliases"
+    )
+    yaml = YAML(typ="safe", pure=True)
+    try:
+        root = yaml.compose(text)
+        if root is None or _is_within_limits(root):
+            return None if root is None else yaml.constructor.construct_document(root)
+    except RecursionError as error:
+        raise too_large from error
+    # Besides its own errors, ruamel lets out those of the conversions that it tries.
+    except (YAMLError, ValueError, TypeError, LookupError, AssertionError, OverflowError) as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or getattr(error, "reason", "unreadable value")
+        remedy = f"correct line {mark.line + 1}" if mark else "correct it"
+        if isinstance(error, ReaderError):
+            remedy = "save it as UTF-8 text"
+        elif "'\\t'" in problem:
+            remedy += " by putting spaces for its tabs"
+        raise InputError(f"{source} is not valid YAML ({problem}); {remedy}") from error
+    raise too_large
+
+
+def _is_within_limits(root: Node) -> bool:
+    """Aliases count in full: a few lines of them can stand for billions of values."""
+    waiting, count = [(root, 0)], 0
+    while waiting:
+        node, depth = waiting.pop()
+        if isinstance(node, CollectionNode):
+            inner = chain(*node.value) if isinstance(node, MappingNode) else node.value
+            waiting += [(each, depth + 1) for each in inner]
+            count += len(node.value)
+        if depth > MAX_YAML_DEPTH or count > MAX_YAML_VALUES:
+            return False
+    return True
 
 
 def _dotted_keys(model: type[BaseModel]) -> list[str]:

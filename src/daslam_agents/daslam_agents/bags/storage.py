@@ -30,7 +30,9 @@ def read_topics(path: Path, kinds: Collection[str]) -> tuple[Topics, list[str]]:
     for file in files:
         if not _collect(salvage(file, kinds), topics, path):
             return topics, [f"{file} is cut off or damaged, and is read up to there"]
-    return topics, [f"{path} is cut off or was never closed, and is read as far as it goes"]
+    return topics, [
+        f"{path} is cut off, was never closed or has an unreadable index, and is read without one"
+    ]
 
 
 def _files_of(path: Path) -> list[Path]:

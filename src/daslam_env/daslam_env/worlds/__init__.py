@@ -64,7 +64,7 @@ def expand_worlds(names: Iterable[str]) -> list[str]:
         elif name in public.SETS and public.is_public(name):
             expanded += public.worlds_in(name)
         elif name not in BUILT_IN and Path(name).is_dir():
-            maps = sorted(str(path) for path in Path(name).glob("*.y*ml"))
+            maps = sorted(str(path) for path in Path(name).glob("[!.]*.y*ml"))
             if not maps:
                 raise InputError(f"the folder {name} has no maps; put their YAML files in it")
             expanded += maps
