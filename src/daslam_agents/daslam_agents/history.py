@@ -1,6 +1,5 @@
 """graph.npz: a run's pose graph and scans, from which another run can go on."""
 
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +40,7 @@ def load_history(folder: Path) -> History:
                 ranges, shape = stored["ranges"], dict(zip(_LIDAR, stored["lidar"], strict=True))
                 lidar = Lidar(beams=ranges.shape[1], mount=stored["mount"], **shape)
                 return History(lidar, ranges, stored["poses"], stored["edges"])
-    except (ValueError, TypeError, LookupError, EOFError, MemoryError, zipfile.BadZipFile) as error:
+    except Exception as error:  # zipfile's and NumPy's errors share no narrower base
         raise InputError(f"{path} is damaged ({error}); start anew, without resuming") from error
     raise InputError(
         f"{path} has format {version}, and this release reads {FORMAT}; upgrade daslam"

@@ -1,6 +1,7 @@
 """Validated settings, read from YAML files and from KEY=VALUE overrides."""
 
 import io
+import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -16,6 +17,7 @@ from daslam_env.errors import InputError, suggest
 from daslam_env.files import write_files
 
 MAX_YAML_BYTES, MAX_YAML_DEPTH, MAX_YAML_VALUES = 1 << 20, 32, 100_000
+_ODD_SPACE = re.compile("\t|\N{NO-BREAK SPACE}".encode())
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -127,8 +129,8 @@ def _parse(text: bytes | str, source: object) -> Any:
         remedy = f"correct line {mark.line + 1}" if mark else "correct it"
         if isinstance(error, ReaderError):
             remedy = "save it as UTF-8 text"
-        elif "'\\t'" in problem:
-            remedy += " by putting spaces for its tabs"
+        elif _ODD_SPACE.search(text if isinstance(text, bytes) else text.encode(errors="replace")):
+            remedy += ", and put plain spaces for any tabs or no-break spaces"
         raise InputError(f"{source} is not valid YAML ({problem}); {remedy}") from error
     raise too_large
 
