@@ -53,12 +53,16 @@ def _to_log(bag: Bag, scan: str | None, odom: str | None, settings: LidarSetting
             f"{left_out} of {len(sweeps)} scans are left out: "
             "they have no odometry near their time, or repeat a stamp"
         )
+    # Some drivers name no base, or one that TF lacks.
+    bases = (odometry.child, "base_footprint", "base_link")
+    base = next((name for name in bases if frames.are_joined(name, laser)), None)
+    is_upside_down = base is not None and frames.between(base, laser)[2, 2] < 0
     if settings.mount is not None:
-        mount, is_upside_down = settings.mount, False
-    elif found := _find_mount(frames, odometry.child, laser):
-        mount, is_upside_down = found
+        mount = settings.mount
+    elif base is not None:
+        mount = _find_mount(frames, base, laser)
     else:
-        mount, is_upside_down = (0, 0, 0), False
+        mount = (0, 0, 0)
         remarks.append(
             f"No TF leads from '{odometry.child}' to '{laser}', so the lidar is taken to face "
             "forward from the robot's centre; otherwise add --set 'lidar.mount=[X, Y, YAW]'"
@@ -90,7 +94,7 @@ def _choose(wanted: str | None, known: Collection[str], likely: Collection[str],
 
 
 def _find_odometry(bag: Bag, frames: Frames, laser: str, wanted: str | None) -> tuple[str, Track]:
-    topics = {}
+    topics: dict[str, Track] = {}
     for topic in bag.odometry_topics:
         senders = bag.odometry(topic)
         topics |= {f"{topic}:{each.child}" if senders[1:] else topic: each for each in senders}
@@ -133,22 +137,16 @@ def _with_odometry(sweeps: list[Sweep], odometry: Track, name: str) -> list[Swee
     return [sweeps[index] for index in np.flatnonzero(is_near)]
 
 
-def _find_mount(frames: Frames, base: str, laser: str) -> tuple[Pose, bool] | None:
-    """Also whether the lidar is upside down. Some drivers name no base, or one that TF lacks."""
-    bases = [
-        name for name in (base, "base_footprint", "base_link") if frames.are_joined(name, laser)
-    ]
-    if not bases:
-        return None
-    if not frames.is_rigid(bases[0], laser):
+def _find_mount(frames: Frames, base: str, laser: str) -> Pose:
+    if not frames.is_rigid(base, laser):
         raise ValueError(
-            f"'{laser}' moves against '{bases[0]}', and the lidar must be fixed to the robot; "
+            f"'{laser}' moves against '{base}', and the lidar must be fixed to the robot; "
             "choose another --scan or --odom, or add --set 'lidar.mount=[X, Y, YAW]'"
         )
-    mount = frames.between(bases[0], laser)
+    mount = frames.between(base, laser)
     if abs(mount[2, 2]) < math.cos(_MOST_TILT):
         raise ValueError(
             f"'{laser}' is tilted by {math.degrees(math.acos(abs(mount[2, 2]))):.0f}°; "
             "give a level lidar with --scan"
         )
-    return (mount[0, 3], mount[1, 3], math.atan2(mount[1, 0], mount[0, 0])), mount[2, 2] < 0
+    return mount[0, 3], mount[1, 3], math.atan2(mount[1, 0], mount[0, 0])

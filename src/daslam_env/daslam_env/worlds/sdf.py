@@ -55,7 +55,7 @@ class Part:
         )
         scope = self.parent.parent if self.element.tag == "collision" else self.parent
         frame = scope.find(name.strip()) if scope and name else self.parent
-        return frame.placement @ _matrix(pose)
+        return np.asarray(frame.placement @ _matrix(pose))
 
     def find(self, name: str) -> "Part":
         if name == "__model__" or (name == "world" and self.parent is None):

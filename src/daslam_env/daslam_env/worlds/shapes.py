@@ -63,12 +63,14 @@ def _unit(kind: str) -> Triangles:
     else:
         # None lies on the equator, where a capsule's halves part.
         latitudes = np.linspace(-math.pi / 2, math.pi / 2, _SIDES // 2)
-        rings = {
+        rings: dict[str, list[tuple[float, float]]] = {
             "cylinder": [(1, -0.5), (1, 0.5)],
             "cone": [(1, -0.5), (0, 0.5)],
             "sphere": [(math.cos(each), math.sin(each)) for each in latitudes],
-        }[kind]
-        points = np.array([(r * math.cos(a), r * math.sin(a), z) for r, z in rings for a in angles])
+        }
+        points = np.array(
+            [(r * math.cos(a), r * math.sin(a), z) for r, z in rings[kind] for a in angles]
+        )
     return np.asarray(points[ConvexHull(points).simplices])
 
 
