@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field
 from daslam_agents.agents.base import Agent, Decision, Done, Velocity
 from daslam_agents.agents.frontier import FrontierAgent
 from daslam_agents.decisions import DecisionLog
+from daslam_agents.overlays import Overlay
 from daslam_agents.resuming import Resumption
 from daslam_agents.supervision import PROGRESS, Supervisor
 from daslam_env.bounds import Bounds
@@ -45,7 +46,7 @@ class Mission:
     """Raises InputError for a keep-out or a run to resume that cannot be read."""
 
     def __init__(self, agent: Agent, settings: MissionSettings) -> None:
-        self._agent, self._settings = agent, settings
+        self._agent, self._settings, self.aim = agent, settings, agent.aim
         self.bounds = Bounds(settings.keepout, settings.max_distance_m)
         self._resumption = Resumption(Path(settings.resume)) if settings.resume else None
         self._supervisor = Supervisor(settings.patience_s)
@@ -61,6 +62,9 @@ class Mission:
     @property
     def is_resumed(self) -> bool:
         return self._resumption is not None and self._resumption.is_located
+
+    def overlays(self) -> dict[str, Overlay]:
+        return self._agent.overlays()
 
     def home(self, belief: Belief) -> tuple[float, float]:
         """Where the run began, or the one that it has resumed."""

@@ -1,6 +1,7 @@
 """The policy file: one ONNX model, with its metadata. Its format is in docs/formats.md."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -17,6 +18,9 @@ from daslam_env.tasks import Task
 FORMAT = 1
 METADATA_KEY = "daslam"
 _MAX_BYTES = 256 << 20
+# The protobuf string "location", after its length. Any tensor can name a file under that key, and
+# onnxruntime reads the file for one in a branch, an attribute or a sparse initializer.
+_EXTERNAL_DATA = re.compile(rb"[\x08\x00]location")
 
 
 class PolicyMetadata(Settings):
@@ -38,12 +42,18 @@ class Policy:
         self.path = path
         if path.stat().st_size > _MAX_BYTES:
             raise InputError(f"{path} is over 256 MiB; check that it is a policy.onnx")
+        if _EXTERNAL_DATA.search(model := path.read_bytes()):
+            raise InputError(
+                f"{path} is not a whole daslam policy: it refers to another file; "
+                "export it with its weights inside"
+            )
         options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.load_model_format", "ONNX")
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
         try:
             self.session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+                model, options, providers=["CPUExecutionProvider"]
             )
             data = json.loads(self.session.get_modelmeta().custom_metadata_map[METADATA_KEY])
             is_newer = data["format"] > FORMAT

@@ -11,7 +11,7 @@ _FIGURES = (
     "completeness", "estimated_completeness", "floor_m2", "known_area_m2", "path_m", "time_s",
     "path_to_95_m", "time_to_95_s", "path_to_99_m", "time_to_99_s", "collisions",
     "shield_interventions", "fallback_m", "ate_m", "odometry_error_m", "map_precision",
-    "map_recall", "loop_closures", "mean_d_opt", "d_opt_to_95",
+    "map_recall", "loop_closures", "mean_d_opt", "d_opt_to_95", "bits_per_m", "aim",
 )  # fmt: skip
 
 

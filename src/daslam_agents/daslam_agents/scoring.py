@@ -22,6 +22,8 @@ def score(run: Exploration, ending: Ending) -> dict[str, Any]:
         ending,
         belief,
         **true_figures(run.scenario, truth.coverage, belief.grid, *paths),
+        aim=run.mission.aim,
+        bits_per_m=belief.map_information / truth.path if truth.path else math.nan,
         path_m=truth.path,
         time_s=truth.time,
         collisions=rollout.collisions,

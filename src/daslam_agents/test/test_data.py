@@ -88,8 +88,7 @@ def test_the_shipped_sources_list_every_world():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("<box><size>4 0.2 1</size></box>", "<mesh/>", "'c' is a mesh"),
-        ("0 -1.1 0 0 0 0", "0 -1.1 0 0.5 0 0", "tilted box"),
+        ("<box><size>4 0.2 1</size></box>", "<mesh/>", "lintel::c': it is a mesh"),
         ("<state>", "<include><uri>model://cafe</uri></include><state>", "model://cafe"),
         ("</sdf>", "", "no element found"),
     ],

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import daslam_native as native
-from daslam_agents.agents import describe_agents, make_agent, robot_for
+from daslam_agents.agents import make_agent, robot_for
 from daslam_agents.agents.base import Agent, Done, Velocity
+from daslam_agents.commands.catalogue import describe_agents
 from daslam_agents.exploration import Exploration, RunSettings
 from daslam_agents.mission import Ending, Mission, MissionSettings
 from daslam_agents.scoring import normalised_pose_error, score

@@ -103,5 +103,5 @@ def test_a_policy_reads_no_second_file(write_policy, tmp_path, monkeypatch):
     graph = (
         "(float[n, 3] observation) => (float[n, 3] logits) { logits = Add(observation, weights) }"
     )
-    with pytest.raises(InputError, match="not a whole daslam policy"):
+    with pytest.raises(InputError, match="refers to another file"):
         Policy(write_policy(graph, keep_weights_outside))

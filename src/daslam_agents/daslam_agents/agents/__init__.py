@@ -1,6 +1,5 @@
 """The agents, by name."""
 
-import inspect
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -46,14 +45,3 @@ def find_policy(name: str) -> Policy | None:
 def load_policy(name: str, others: Iterable[str] = ()) -> Policy:
     """A shipped policy or a file. `others` are further names to suggest for a wrong one."""
     return Policy(find_named(name, _POLICIES, ".onnx", "agent", others))
-
-
-def describe_agents() -> dict[str, str]:
-    load_installed_plugins()
-    return {
-        name: (inspect.getdoc(AGENTS[name]) or "").partition("\n")[0].rstrip(".")
-        for name in sorted(AGENTS)
-    } | {
-        name: load_policy(name).metadata.recipe["description"]
-        for name in names_in(_POLICIES, ".onnx")
-    }

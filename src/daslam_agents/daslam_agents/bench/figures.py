@@ -27,6 +27,7 @@ COLUMNS = {
     "path_m": Column("Path m"),
     "time_s": Column("Time s", digits=0),
     "completeness": Column("Completeness %", 100),
+    "bits_per_m": Column("Entropy removed bits/m", digits=0),
     "ate_m": Column("ATE cm", 100),
     "map_precision": Column("Map precision %", 100),
     "map_recall": Column("Map recall %", 100),
@@ -57,10 +58,11 @@ class Estimate(NamedTuple):
 
 def figure_of(record: Record, key: str) -> float | None:
     has_reached_95 = record["path_to_95_m"] is not None
+    has_met_aim = has_reached_95 or record["completeness"] >= (record.get("aim") or math.inf)
     if key == "success":
-        return float(has_reached_95 and not record["collisions"])
-    value: float | None = record[key]
-    if key in _CHARGED and (value is None or not has_reached_95):
+        return float(has_met_aim and not record["collisions"])
+    value: float | None = record.get(key)
+    if key in _CHARGED and (value is None or not has_met_aim):
         total, frontier = _CHARGED[key], record["frontier"]
         needed = frontier[total] if frontier[key] is None else frontier[key]
         return float(max(record[total], FAILURE_FACTOR * needed))

@@ -18,7 +18,8 @@ from daslam_agents.bench.figures import (
 from daslam_agents.bench.runs import Record
 
 METHOD = (
-    "Means, with 95% bootstrap intervals over the runs. A success reaches 95% without a collision. "
+    "Means, with 95% bootstrap intervals over the runs. A success reaches 95% without a collision, "
+    "or 85% for a policy that is trained to stop there. "
     "A run that does not reach 95% (or 99%, for that column) enters with the greater of its own "
     f"path or time and {FAILURE_FACTOR} times frontier's from the same start."
 )

@@ -73,7 +73,9 @@ def explore(
             saved_at = time.monotonic()
 
             def capture() -> None:
-                replay.capture(belief, truth.path, truth.coverage.completeness)
+                replay.capture(
+                    belief, truth.path, truth.coverage.completeness, run.mission.overlays()
+                )
                 show(truth.coverage.completeness, f"{truth.path:.0f} m")
 
             def watch() -> Ending | None:

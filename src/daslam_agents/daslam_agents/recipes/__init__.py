@@ -133,6 +133,11 @@ class Recipe(Settings):
     def _parts_fit(self) -> "Recipe":
         if self.compile and self.algorithm != "ppo":
             raise ValueError("only ppo can be compiled; set 'compile' to false")
+        per_robot = {"a2c": self.a2c.n_steps, "dqn": 1, "ddpg": 1}.get(
+            self.algorithm, self.ppo.n_steps
+        )
+        if self.robots * per_robot > 2**24:
+            raise ValueError("an update holds at most 2^24 steps; lower 'robots' or 'n_steps'")
         is_plain_ppo = self.algorithm == "ppo" and not self.compile and not self.network.features
         is_continuous = self.task.actions == "continuous"
         if (self.algorithm == "ddpg" or (is_continuous and is_plain_ppo)) != is_continuous:

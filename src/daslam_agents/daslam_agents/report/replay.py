@@ -2,11 +2,13 @@
 
 import base64
 import io
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
+from daslam_agents.overlays import Overlay
 from daslam_env.maps import crop_to_known
 from daslam_native import Belief, OccupancyGrid
 
@@ -24,7 +26,13 @@ class Replay:
     def is_due(self, belief: Belief) -> bool:
         return not self.frames or belief.time >= self.frames[-1]["time"] + self._interval
 
-    def capture(self, belief: Belief, path_m: float, completeness: float | None = None) -> None:
+    def capture(
+        self,
+        belief: Belief,
+        path_m: float,
+        completeness: float | None = None,
+        overlays: Mapping[str, Overlay] | None = None,
+    ) -> None:
         if self.frames and self.frames[-1]["time"] == belief.time:
             self.frames.pop()
         if len(self.frames) >= _MOST_FRAMES:
@@ -41,6 +49,7 @@ class Replay:
                 "covariance": belief.covariance[:2, :2].tolist(),
                 "loops": len(belief.loops),
                 "map": picture(belief.grid),
+                "overlays": {name: _drawn(each) for name, each in (overlays or {}).items()},
             }
         )
 
@@ -50,10 +59,20 @@ def picture(grid: OccupancyGrid) -> dict[str, Any]:
     grid = crop_to_known(grid, margin=0)
     image = Image.fromarray((grid.cells >= 0).view(np.uint8) + (grid.cells >= 50))
     image.putpalette(_PALETTE)
+    image.info["transparency"] = 0
+    return _placed(image, grid.origin, grid.resolution)
+
+
+def _drawn(overlay: Overlay) -> dict[str, Any]:
+    image = Image.fromarray(overlay.colours)
+    return _placed(image, overlay.origin, overlay.resolution) | {"caption": overlay.caption}
+
+
+def _placed(image: Image.Image, origin: tuple[float, float], resolution: float) -> dict[str, Any]:
     png = io.BytesIO()
-    image.save(png, "PNG", transparency=0, compress_level=3)
-    size = np.array(image.size) * grid.resolution
+    image.save(png, "PNG", compress_level=3)
+    size = np.array(image.size) * resolution
     return {
         "png": base64.b64encode(png.getvalue()).decode(),
-        "box": np.round([*grid.origin, *size], 4).tolist(),
+        "box": np.round([*origin, *size], 4).tolist(),
     }

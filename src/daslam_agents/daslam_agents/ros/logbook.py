@@ -48,7 +48,7 @@ class Logbook:
         self._places.append(belief.pose[:2])
         self._d_optimality_sum += belief.d_optimality
         if self._replay.is_due(belief):
-            self._replay.capture(belief, self.path_m)
+            self._replay.capture(belief, self.path_m, None, pilot and pilot.mission.overlays())
 
     def __len__(self) -> int:
         return len(self._stamps)

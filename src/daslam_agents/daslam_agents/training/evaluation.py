@@ -13,7 +13,7 @@ from daslam_env.trials import SEED, Score, run_trial
 
 
 class Evaluator:
-    def __init__(self, recipe: Recipe, robot: Robot) -> None:
+    def __init__(self, recipe: Recipe, robot: Robot, threads: int | None = None) -> None:
         self._recipe = recipe
         self._episodes = Episodes(
             recipe.evaluation.episodes,
@@ -23,6 +23,7 @@ class Evaluator:
             slam=recipe.slam,
             randomise=recipe.randomise,
             shield=recipe.evaluation.shield,
+            threads=threads,
             hints=recipe.task.has_goals,  # so that it fits the model; the actor does not read them
         )
 

@@ -34,7 +34,7 @@ TRAINING_FILES = (
 class Trainer:
     def __init__(self, recipe: Recipe, robot: Robot, simulator: Mapping[str, Any]) -> None:
         self._recipe, self._robot, self._commit = recipe, robot, _source_commit()
-        self._evaluator = Evaluator(recipe, robot)
+        self._evaluator = Evaluator(recipe, robot, simulator.get("threads"))
         self._env = TaskVecEnv(
             recipe.robots,
             task=recipe.task,

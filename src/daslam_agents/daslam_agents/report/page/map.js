@@ -21,7 +21,7 @@ function ellipseMagnification(run) {
   return [100, 50, 20, 10, 5, 2].find((factor) => factor <= wanted) ?? 1;
 }
 
-function drawMap(canvas, run, frame, worldImage, mapImage) {
+function drawMap(canvas, run, frame, worldImage, mapImage, overlay) {
   const density = window.devicePixelRatio;
   canvas.width = canvas.clientWidth * density;
   canvas.height = canvas.clientHeight * density;
@@ -54,6 +54,8 @@ function drawMap(canvas, run, frame, worldImage, mapImage) {
   pen.drawImage(worldImage, ...run.world.box);
   pen.globalAlpha = 1;
   pen.drawImage(mapImage, ...frame.map.box);
+  pen.imageSmoothingEnabled = false;
+  if (overlay) pen.drawImage(overlay.image, ...overlay.box);
 
   const rows = run.times.findLastIndex((time) => time <= frame.time + 0.01) + 1;
   const weight = Math.min(1, Math.max(0.55, scale / density / 40));

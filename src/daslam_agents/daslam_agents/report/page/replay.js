@@ -1,9 +1,12 @@
 // Ties the slider to the map and the charts.
 
 const run = JSON.parse(document.getElementById("data").textContent);
-const [canvas, slider, play, readout, charts] = ["map", "slider", "play", "readout", "charts"].map((id) =>
-  document.getElementById(id),
-);
+const [canvas, slider, play, readout, charts, choice, caption] = [
+  "map", "slider", "play", "readout", "charts", "overlay", "caption",
+].map((id) => document.getElementById(id));
+const overlayNames = new Set(run.frames.flatMap((frame) => Object.keys(frame.overlays)));
+choice.append(...[...overlayNames, "The map alone"].map((name) => new Option(name)));
+if (!overlayNames.size) choice.parentElement.remove();
 const worldImage = await loadPicture(run.world);
 const cursors = [
   {
@@ -30,8 +33,11 @@ async function show() {
   const index = slider.valueAsNumber;
   const frame = run.frames[index];
   const mapImage = await loadPicture(frame.map);
+  const overlay = frame.overlays[choice.value];
+  if (overlay) overlay.image ??= await loadPicture(overlay);
   if (index !== slider.valueAsNumber) return;
-  drawMap(canvas, run, frame, worldImage, mapImage);
+  drawMap(canvas, run, frame, worldImage, mapImage, overlay);
+  caption.value = overlay ? `At the last decision. ${overlay.caption}.` : "";
   for (const moveTo of cursors) moveTo(frame);
   readout.value = `${frame.time.toFixed(0)} s · ${frame.path.toFixed(1)} m · ${frame.loops} closures`;
   canvas.dataset.frame = index;
@@ -56,6 +62,7 @@ play.addEventListener("click", () => {
   }, 100);
 });
 slider.addEventListener("input", show);
+choice.addEventListener("input", show);
 window.addEventListener("resize", show);
 
 const factor = ellipseMagnification(run);
