@@ -7,29 +7,27 @@ import pytest
 
 from daslam_agents.agents import make_agent
 from daslam_agents.exploration import Exploration
-from daslam_agents.recipes import load_recipe, recipe_names
+from daslam_agents.recipes import load_recipe
 from daslam_agents.training.collapse import CollapseWatch
+from daslam_env.episodes import Episodes
 from daslam_env.fleets import EmbeddedFleet
 from daslam_env.robots import load_robot
 from daslam_env.scenario import Scenario
 from daslam_env.tasks import THESIS_TASKS, Task
-from daslam_env.tasks.rewards import Transition
 from daslam_env.worlds import load_world
 
-TASKS = {f"recipe {name}": load_recipe(name).task for name in recipe_names()} | THESIS_TASKS
+# The other recipes have others' rewards, as they were published.
+RECIPES = ("completeness", "uncertainty", "combined", "thesis-completeness", "thesis-uncertainty")
+TASKS = {f"recipe {name}": load_recipe(name).task for name in RECIPES} | THESIS_TASKS
 STEPS = 1000
 
 
 def rewards_of(task, commands, world="maze"):
-    fleet = EmbeddedFleet(1, worlds=world)
-    rewards, before = [], fleet.progress()
+    episodes, rewards = Episodes(task=task, worlds=world), []
     for command in itertools.islice(commands, STEPS):
-        metres, seconds, collided, _ = fleet.step(np.array([command], float))
-        step = Transition(
-            before, before := fleet.progress(), metres, seconds, collided, fleet.beliefs
-        )
-        rewards.append(sum(task.reward_terms(step).values())[0])
-        if collided[0]:
+        step = episodes.carry_out(np.array([command], float))
+        rewards.append(step.rewards[0])
+        if step.terminated[0]:
             break
     return np.array(rewards)
 
@@ -41,7 +39,7 @@ def exploring(world="maze"):
     return run.rollout
 
 
-@pytest.mark.parametrize("name", [name for name in TASKS if not TASKS[name].has_goals])
+@pytest.mark.parametrize("name", TASKS)
 def test_exploring_earns_more_than_circling_idling_or_crashing(name):
     task = TASKS[name]
     forward, left, right = task.actions

@@ -26,15 +26,24 @@ def test_a_rival_maps_the_world_and_stops_by_itself(agent, world):
     assert result["completeness"] > 0.98
 
 
-def test_explore_lite_prefers_a_large_frontier_to_a_near_one():
+@pytest.mark.parametrize("world", ["rooms", "maze:4", "house:2"])
+def test_information_maps_the_world(world):
+    run = start("information", load_world(world))
+    result = score(run, run.run())
+    assert (result["outcome"], result["collisions"]) == ("complete", 0)
+    assert result["completeness"] > 0.97
+
+
+@pytest.mark.parametrize("rival", ["explore-lite", "information"])
+def test_a_large_frontier_is_preferred_to_a_near_one(rival):
     # A passage turns out of sight just behind the robot, and a hall opens ahead.
     floors = [Box(1.5, -6, 9, 6), Box(-1.6, -0.7, 1.5, 0.7), Box(-1.6, 0, -0.6, 4)]
     world = World("hall", Plan([box.polygon() for box in floors]).rasterise(), (0.3, 0, 0))
     goals = {}
-    for agent in ("frontier", "explore-lite"):
+    for agent in ("frontier", rival):
         run = start(agent, world)
         goals[agent] = run.mission.decide(run.rollout.belief, None).x
-    assert goals["frontier"] < 0 < 1.5 < goals["explore-lite"]
+    assert goals["frontier"] < 0 < 1.5 < goals[rival]
 
 
 def test_ealc_leaves_a_frontier_to_close_a_loop():

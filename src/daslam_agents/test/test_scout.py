@@ -109,3 +109,16 @@ def test_the_gain_in_a_corridor_is_its_known_answer_whichever_way_it_points(turn
         features["distance"][sites].sum(), abs=0.5
     )
     assert not features["is_stop"][0]
+
+
+@pytest.mark.parametrize(("length", "is_complete"), [(8, True), (40, False)])
+def test_no_map_is_complete_while_a_corner_of_a_hall_could_hide_a_door(length, is_complete):
+    # A large floor, and through a door a room of this length. Its far corner is unseen.
+    cells = np.full((700, 1500), -1, np.int8)
+    cells[99:601, 99:601] = cells[299:421, 599 : 602 + 20 * length] = 100
+    cells[100:600, 100:600] = cells[300:420, 601 : 601 + 20 * length] = cells[400:420, 600] = 0
+    rows, columns = np.indices(cells.shape)
+    cells[(rows - 300 < columns - 20 * length - 580) & (rows < 322) & (columns > 601)] = -1
+    grid = native.OccupancyGrid(cells, 0.05)
+    assert len(native.frontiers(grid, clearance=0.15)) == 1
+    assert (native.estimated_completeness(grid) >= native.COMPLETE) == is_complete

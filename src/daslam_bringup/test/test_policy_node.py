@@ -175,3 +175,11 @@ def test_an_agent_from_a_plugin_explores(rig, two_rooms):
     plugin = Path(__file__).parents[3] / "examples" / "my_plugin.py"
     rig.start("policy_node", agent="farthest", plugin=plugin, map_source="own")
     assert rig.explore().outcome == "complete"
+
+
+def test_afcqn_maps_by_itself(rig, two_rooms):
+    rig.start_robot(two_rooms, speed=3)
+    rig.start("policy_node", agent="afcqn", fallback=False, map_source="own")
+    result = rig.explore()
+    assert result.outcome in ("complete", "stalled")
+    assert result.known_area_m2 > AREA

@@ -62,6 +62,6 @@ class Bench:
                 yield
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def bench():
     return Bench()

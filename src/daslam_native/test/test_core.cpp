@@ -1,7 +1,7 @@
 // The parts of the core that Python cannot reach, each against a plain reference.
 #include <gtest/gtest.h>
 
-#include "batch/worker_pool.hpp"
+#include "batch/batch.hpp"
 #include "common/vectorize.hpp"
 #include "grid/occupancy_map.hpp"
 #include "grid/terrain.hpp"
@@ -88,6 +88,31 @@ TEST(WorkerPool, RunsEachJobOnceAndReportsTheFirstFailure) {
   } catch (const std::runtime_error& error) {
     EXPECT_STREQ(error.what(), "40");
   }
+}
+
+TEST(Batch, GivesTheSameResultsOnFourThreadsAsOnOne) {
+  const std::vector<std::int8_t> cells(80 * 60, 0);
+  const auto arena = std::make_shared<Arena>(
+      std::make_shared<World>(GridView{{80, 60}, cells.data()}),
+      RobotModel{0.12, 0.08, 0.21, 2.6, 1, 6},
+      std::make_shared<Lidar>(360, 0, kPi / 180, 0.12, 3.5, Pose{}), Point(1, 1));
+  const auto ends = [&](int threads) {
+    std::vector<std::shared_ptr<Rollout>> rollouts;
+    for (int seed = 0; seed < 6; ++seed)
+      rollouts.push_back(std::make_shared<Rollout>(
+          arena, SensorModel{5, 0.01, 0.01, 0.003, 0.003, 0.005, 0.004, 0.004, 0, 0, 0, 0, 0},
+          SlamConfig{}, Pose{1, 1, 0}, seed, false));
+    Batch batch(rollouts, threads);
+    for (int step = 0; step < 10; ++step)
+      batch.step([](int, Rollout& rollout) { return rollout.step_velocity({0.2, 0.2}, true); });
+    batch.step([](int i, Rollout& rollout) { return rollout.step_goal({{1.8, 1 + 0.1 * i}}, 10); });
+    std::vector<double> places;
+    for (const auto& rollout : rollouts) places.push_back(rollout->belief()->pose().x);
+    return places;
+  };
+  const std::vector<double> alone = ends(1);
+  EXPECT_NEAR(alone.front(), 1.8, 0.1);
+  EXPECT_EQ(ends(4), alone);
 }
 
 }  // namespace

@@ -139,3 +139,35 @@ def test_blind_scans_leave_the_pose_to_odometry(bench):
         slam.add((0.2 * step, 0, 0), blind)
     assert slam.pose == pytest.approx((3.8, 0, 0))
     assert native.known_area(slam.grid) == 0
+
+
+def test_slight_closures_in_a_large_graph_stay_near_the_whole_solution():
+    graph, rng = native.PoseGraph((0, 0, 0)), np.random.default_rng(0)
+    lap, step = 60, (0.35, 0, math.tau / 60)
+    edges = []
+    for newest in range(1, 12 * lap):
+        graph.extend(change := step + rng.normal(size=3) * 5e-4, 2.5e-7 * np.eye(3))
+        edges.append([newest - 1, newest, *change, *(4e6 * np.eye(3)).ravel()])
+        if newest >= lap and newest % 10 == 9:
+            before = graph.poses
+            graph.close_loop(newest - lap, newest, (0, 0, 0), 1e6 * np.eye(3))
+            edges.append([newest - lap, newest, 0, 0, 0, *(1e6 * np.eye(3)).ravel()])
+    assert (graph.poses[:600] == before[:600]).all()  # the last closure left these alone
+    lidar = native.Lidar(beams=8, angle_min=0, angle_increment=0.1, range_min=0, range_max=1)
+    whole = native.History(lidar, np.ones((12 * lap, 8)), graph.poses, np.array(edges))
+    assert graph.poses[:, :2] == pytest.approx(whole.poses[:, :2], abs=0.01)
+
+
+def test_a_robot_that_keeps_to_one_room_stops_adding_keyframes_and_stays_located(bench):
+    rollout = bench.rollout(bench.grid(4, 4, (1.5, 1.5, 2.5, 2.5)), (0.7, 0.7, 0))
+    belief, counts = rollout.belief, []
+    for _ in range(60):
+        for corner in ((3.3, 0.7), (3.3, 3.3), (0.7, 3.3), (0.7, 0.7)):
+            assert rollout.step_goal(native.Goal(*corner)).status == native.GoalStatus.REACHED
+        counts.append(len(belief.keyframes))
+    assert counts[20] - counts[0] > 500
+    assert abs(counts[-1] - counts[-15]) <= 20
+    assert np.abs(rollout.estimated_poses - rollout.true_poses)[:, :2].max() < 0.05
+    history = belief.history()  # it can still be stored and resumed
+    stored = native.History(history.lidar, history.ranges, history.poses, history.edges)
+    assert stored.poses == pytest.approx(history.poses, abs=0.02)
