@@ -182,4 +182,4 @@ def test_afcqn_maps_by_itself(rig, two_rooms):
     rig.start("policy_node", agent="afcqn", fallback=False, map_source="own")
     result = rig.explore()
     assert result.outcome in ("complete", "stalled")
-    assert result.known_area_m2 > AREA
+    assert result.known_area_m2 > 0.85 * FLOOR.expected

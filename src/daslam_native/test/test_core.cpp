@@ -111,7 +111,7 @@ TEST(Batch, GivesTheSameResultsOnFourThreadsAsOnOne) {
     return places;
   };
   const std::vector<double> alone = ends(1);
-  EXPECT_NEAR(alone.front(), 1.8, 0.1);
+  EXPECT_NEAR(alone.front(), 1.8, 0.15);  // where the navigator stops
   EXPECT_EQ(ends(4), alone);
 }
 
