@@ -5,7 +5,7 @@
 namespace daslam {
 namespace {
 
-constexpr float kFarthest = 15;       // m by path
+constexpr float kFarthestLoop = 15;   // m by path
 constexpr float kLeastShortcut = 10;  // m, beyond twice the path
 constexpr float kLeastDrift = 0.1f;   // m
 constexpr double kApart = 2;          // m
@@ -56,7 +56,7 @@ std::vector<LoopPlace> find_loop_places(Belief& belief, const Roadmap& roadmap,
     const int node = way.drift() < kLeastDrift ? -1 : roadmap.node_at(belief.trail()[way.pose]);
     if (node < 0) continue;
     const float distance = roadmap[node].distance;
-    if (distance > 0.5f && distance < kFarthest && way.length > 2 * distance + kLeastShortcut)
+    if (distance > 0.5f && distance < kFarthestLoop && way.length > 2 * distance + kLeastShortcut)
       found.push_back({node, way.length, way.drift()});
   }
   const auto worth = [&](const LoopPlace& each) {

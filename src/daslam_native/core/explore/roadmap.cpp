@@ -5,7 +5,7 @@
 namespace daslam {
 namespace {
 
-constexpr float kFar = std::numeric_limits<float>::infinity();
+constexpr float kUnreached = std::numeric_limits<float>::infinity();
 // Ever wider squares about a tile's middle.
 constexpr TileBits kMiddles[] = {TileBits{1} << 27, 0x0000001818000000, 0x00003c3c3c3c0000,
                                  0x007e7e7e7e7e7e00, kWholeTile};
@@ -43,7 +43,7 @@ void Roadmap::add_nodes(const BitGrid& passable) {
     first_node_.push_back(static_cast<int>(nodes_.size()));
     for (TileBits left = passable.tile(tile); left;) {
       const TileBits piece = flood_within_tile(left & (~left + 1), left);
-      nodes_.push_back({tile, piece, frame_.centre(middle_cell(tile, piece)), kFar, -1});
+      nodes_.push_back({tile, piece, frame_.centre(middle_cell(tile, piece)), kUnreached, -1});
       left &= ~piece;
     }
   });
@@ -84,7 +84,7 @@ int Roadmap::node_holding(Cell cell) const {
 
 int Roadmap::node_at(const Point& place) const {
   const int node = node_holding(frame_.cell_at(place));
-  return node >= 0 && nodes_[node].distance < kFar ? node : -1;
+  return node >= 0 && nodes_[node].distance < kUnreached ? node : -1;
 }
 
 std::vector<Roadmap::Link> Roadmap::entries(const Terrain& terrain, const Point& place) const {
@@ -110,7 +110,7 @@ const Roadmap::Node& Roadmap::node_after(float metres, int node) const {
 Roadmap::Search Roadmap::search(const std::vector<Link>& sources) const {
   constexpr int kBuckets = 64;
   const std::size_t count = nodes_.size();
-  Search found{std::vector(count, kFar), std::vector(count, -1), std::vector(count, -1), {}};
+  Search found{std::vector(count, kUnreached), std::vector(count, -1), std::vector(count, -1), {}};
   std::vector<Link> buckets[kBuckets];
   std::vector<bool> is_listed(count);
   const auto per_metre = static_cast<float>(2 / (kTile * frame_.resolution));

@@ -5,12 +5,12 @@
 namespace daslam {
 namespace {
 
-constexpr double kWindow = 0.8;  // m about a wall's end, over which its direction is taken
+constexpr double kWallWindow = 0.8;  // m about a wall's end, over which its direction is taken
 constexpr double kLeastLength = 0.3, kMostScatter = 0.045;  // m, of a straight wall
 constexpr double kExtension = 2.5;                          // m
 
 // In cells.
-struct Line {
+struct WallLine {
   Point middle, direction;
 };
 
@@ -26,7 +26,7 @@ TileBits cells_between(Cell tile, Cell low, Cell high) {
 
 // The occupied cells near `end` that are joined to it, across gaps of one cell.
 std::vector<Cell> wall_at(const Terrain& terrain, Cell end) {
-  const double reach = kWindow / terrain.frame().resolution;
+  const double reach = kWallWindow / terrain.frame().resolution;
   BitGrid found(tiles_around(tile_of(end), static_cast<int>(reach) / kTile + 1));
   std::vector<Cell> cells{end};
   found.add(end);
@@ -43,7 +43,7 @@ std::vector<Cell> wall_at(const Terrain& terrain, Cell end) {
   return cells;
 }
 
-std::optional<Line> fit_line(const std::vector<Cell>& cells, double resolution) {
+std::optional<WallLine> fit_line(const std::vector<Cell>& cells, double resolution) {
   const Cell end = cells.front();
   const auto count = static_cast<double>(cells.size());
   Point sum = Point::Zero();
@@ -59,7 +59,7 @@ std::optional<Line> fit_line(const std::vector<Cell>& cells, double resolution) 
       12 * (spread.trace() / 2 + half_gap) < square(kLeastLength))
     return std::nullopt;
   const double angle = std::atan2(2 * spread(0, 1), spread(0, 0) - spread(1, 1)) / 2;
-  return Line{mean + Point(end.x + 0.5, end.y + 0.5), {std::cos(angle), std::sin(angle)}};
+  return WallLine{mean + Point(end.x + 0.5, end.y + 0.5), {std::cos(angle), std::sin(angle)}};
 }
 
 // The occupied cells within three steps of where the free floor meets the unknown, near a frontier.
@@ -86,7 +86,7 @@ BitGrid presume_walls(const Terrain& terrain) {
     if (!ends.has(end)) return;
     const std::vector<Cell> cells = wall_at(terrain, end);
     for (const Cell cell : cells) ends.remove(cell);
-    const std::optional<Line> line = fit_line(cells, terrain.frame().resolution);
+    const std::optional<WallLine> line = fit_line(cells, terrain.frame().resolution);
     for (int step = -steps; line && step <= steps; ++step) {
       const Point at = line->middle + step * line->direction - Point::Constant(0.25);
       // Two cells thick, so that no ray slips through.

@@ -5,15 +5,15 @@
 namespace daslam {
 namespace {
 
-constexpr double kCorner = 0.2, kRoomBehind = 20;  // m^2
-constexpr double kHallLength = 10;                 // m
-constexpr int kRays = 128, kLeastLongRays = 3;     // fewer may pass through a door or two
+constexpr double kCorner = 0.2, kRoomBehind = 20;    // m^2
+constexpr double kHallLength = 10;                   // m
+constexpr int kSightRays = 128, kLeastLongRays = 3;  // fewer may pass through a door or two
 
 bool is_in_hall(const GridView& grid, const Point& place) {
-  static const Eigen::Matrix2d kTurn = Pose{0, 0, 2 * kPi / kRays}.rotation();
+  static const Eigen::Matrix2d kTurn = Pose{0, 0, 2 * kPi / kSightRays}.rotation();
   int long_rays = 0;
   Point direction(1, 0);
-  for (int i = 0; i < kRays; ++i, direction = kTurn * direction)
+  for (int i = 0; i < kSightRays; ++i, direction = kTurn * direction)
     long_rays += !GridRay(grid, place, direction).pass(is_free, kHallLength);
   return long_rays >= kLeastLongRays;
 }

@@ -10,22 +10,22 @@ namespace {
 
 using SparseMatrix = Eigen::SparseMatrix<double>;
 
-constexpr int kMaxIterations = 10;
+constexpr int kMostRounds = 10;
 // After a step that turns no pose by more than this, what is left is under a millimetre in 50 m.
 constexpr double kLinearTurn = 0.005;                       // rad
 constexpr int kLargeGraph = 400, kLatest = 80;              // poses
 constexpr double kSlightShift = 0.06, kSlightTurn = 0.012;  // m, rad
 
-struct NormalEquations {
+struct SparseEquations {
   SparseMatrix hessian;
   Eigen::VectorXd gradient;
 };
 
 // For the poses from `first` on. Only the Hessian's lower triangle is filled.
-NormalEquations linearise(const PoseGraph& graph, int first) {
+SparseEquations linearise(const PoseGraph& graph, int first) {
   const std::vector<Pose>& poses = graph.poses();
   const int size = 3 * (graph.size() - first);
-  NormalEquations equations{SparseMatrix(size, size), Eigen::VectorXd::Zero(size)};
+  SparseEquations equations{SparseMatrix(size, size), Eigen::VectorXd::Zero(size)};
   std::vector<Matrix3> diagonal(graph.size() - first, Matrix3::Zero());
   std::vector<Eigen::Triplet<double>> entries;
   entries.reserve(6 * static_cast<std::size_t>(size));
@@ -162,8 +162,8 @@ void PoseGraph::optimise_all() {
 
 Matrix3 PoseGraph::optimise_from(int first) {
   Eigen::SimplicialLDLT<SparseMatrix> solver;
-  for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-    const NormalEquations equations = linearise(*this, first);
+  for (int iteration = 0; iteration < kMostRounds; ++iteration) {
+    const SparseEquations equations = linearise(*this, first);
     if (iteration == 0) solver.analyzePattern(equations.hessian);
     solver.factorize(equations.hessian);
     require(solver.info() == Eigen::Success, "the graph's edges leave a pose free");
