@@ -56,7 +56,7 @@ class Episodes:
 
             self.fleet = RosFleet(count, **options)
         elif sim == "embedded":
-            within = self.task.destinations and self.task.destinations.within
+            within = self.task.destinations.within if self.task.destinations else None
             self.fleet = EmbeddedFleet(
                 count, teach=self.task.has_candidates, destinations_within=within, **options
             )

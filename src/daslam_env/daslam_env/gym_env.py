@@ -18,7 +18,7 @@ Observation = NDArray[np.float32]
 Info = dict[str, Any]
 
 
-class TaskEnv(gymnasium.Env[Observation, np.int64]):
+class TaskEnv(gymnasium.Env[Observation, Any]):
     """By default, the DA-SLAM thesis's completeness task with a Burger in the world `rooms`.
 
     Observation: five beams, the previous action and the known share of 100 m², from 0 to 1.
@@ -43,7 +43,7 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
             self.episodes.seed(seed)
         return self.episodes.reset()[0], {}
 
-    def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         step = self.episodes.step(action)
         info = {"completeness": float(step.completeness[0])}
         return (

@@ -34,7 +34,8 @@ def run_trial(
     episodes.seed(SEED)
     observations, count = episodes.reset(), episodes.count
     is_running = np.ones(count, bool)
-    completeness, means, totals = np.zeros(count), [], np.zeros((5, count))
+    completeness, totals = np.zeros(count), np.zeros((5, count))
+    means: list[float] = []
     while len(means) < max_steps and is_running.any():
         commands = decide(observations)
         if isinstance(commands, list):

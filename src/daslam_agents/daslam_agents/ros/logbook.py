@@ -48,7 +48,8 @@ class Logbook:
         self._places.append(belief.pose[:2])
         self._d_optimality_sum += belief.d_optimality
         if self._replay.is_due(belief):
-            self._replay.capture(belief, self.path_m, None, pilot and pilot.mission.overlays())
+            overlays = pilot.mission.overlays() if pilot else None
+            self._replay.capture(belief, self.path_m, overlays=overlays)
 
     def __len__(self) -> int:
         return len(self._stamps)

@@ -102,7 +102,7 @@ class _RecurrentActor(torch.nn.Module):
 
 
 class _GaussianActor(torch.nn.Module):
-    def __init__(self, mean: torch.nn.Module, log_std: torch.Tensor) -> None:
+    def __init__(self, mean: torch.nn.Module, log_std: Any) -> None:
         super().__init__()
         self.body, self.spread = mean, log_std
 

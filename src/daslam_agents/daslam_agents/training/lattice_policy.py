@@ -47,7 +47,7 @@ class LatticeNetwork(nn.Module):
         return self.values(features), functional.pixel_shuffle(self.decoder(features), STRIDE)
 
     def encode(self, image: Tensor) -> Tensor:
-        features = self.stem(2 * image).relu()
+        features: Tensor = self.stem(2 * image).relu()
         for block in self.blocks:
             features = features + block(features).relu()
         return features

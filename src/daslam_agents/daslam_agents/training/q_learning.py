@@ -21,7 +21,9 @@ class QPolicy(DQNPolicy):
 
     def allowed(self, observations: Tensor) -> Tensor:
         assert hasattr(self.action_space, "n")
-        return observations.new_ones((len(observations), int(self.action_space.n)), dtype=bool)
+        return observations.new_ones(
+            (len(observations), int(self.action_space.n)), dtype=torch.bool
+        )
 
     def varied(self, samples: ReplayBufferSamples) -> ReplayBufferSamples:
         return samples
@@ -39,7 +41,7 @@ class QPolicy(DQNPolicy):
 class DuelingPolicy(QPolicy):
     def make_q_net(self) -> QNetwork:
         network = super().make_q_net()
-        last = network.q_net[-1]
+        last: Any = network.q_net[-1]
         network.q_net[-1] = _DuelingHead(last.in_features, last.out_features)
         return network.to(self.device)
 

@@ -33,7 +33,7 @@ class Controls(ABC):
 
     def __init__(self, robots: int, space: spaces.Discrete[np.int64] | spaces.Box) -> None:
         self.space = space
-        self.previous_action: NDArray[Any] = np.zeros((robots, *space.shape), space.dtype)
+        self.previous_action: NDArray[Any] = np.zeros((robots, *(space.shape or ())), space.dtype)
         self.steps = np.zeros(robots, np.int64)  # taken so far
         self.memory = Memory(robots)  # for observations
         self.destinations = np.zeros((robots, 2))  # on the map, if the task has them

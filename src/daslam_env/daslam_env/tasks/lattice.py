@@ -99,7 +99,7 @@ class LatticeControls(Controls):
             first = np.floor(here) + np.clip(first - np.floor(here), 3 - size, -2)
         self.has_lost_sight[robot] = (low < first).any() or (high > first + size).any()
         origin, (columns, rows) = first * self._pitch, size.tolist()
-        *planes, goals = native.coarse_map(
+        free, occupied, frontier, goals = native.coarse_map(
             belief, (origin[0], origin[1]), self.cell, rows * STRIDE, columns * STRIDE, STRIDE
         )
         is_allowed = np.isfinite(goals[:, 0])
@@ -108,7 +108,7 @@ class LatticeControls(Controls):
         sent_to = (np.reshape(self._sent_to[robot], (-1, 2)) - origin) // self._pitch
         sent_to = sent_to[((sent_to >= 0) & (sent_to < size)).all(axis=1)].astype(int)
         is_allowed[sent_to[:, 1] * columns + sent_to[:, 0]] = False
-        return Picture(origin, *planes, goals, is_allowed)
+        return Picture(origin, free, occupied, frontier, goals, is_allowed)
 
 
 @observation

@@ -85,7 +85,7 @@ def pose_entropy(percept: Percept) -> Values:
 @observation
 def previous_action(percept: Percept) -> Values:
     if not percept.action_count:
-        return (percept.previous_action + 1) / 2
+        return np.asarray((percept.previous_action + 1) / 2)
     return percept.previous_action[:, None] / max(percept.action_count - 1, 1)
 
 
@@ -96,7 +96,7 @@ def pose(percept: Percept, reach: float = 10.0) -> Values:
     np.copyto(starts, poses, where=np.isnan(starts))
     turn = poses[:, 2] - starts[:, 2]
     place = seen_from(starts, poses[:, :2]) / reach
-    return (np.column_stack([place, np.cos(turn), np.sin(turn)]) + 1) / 2
+    return np.asarray((np.column_stack([place, np.cos(turn), np.sin(turn)]) + 1) / 2)
 
 
 @observation
