@@ -9,12 +9,12 @@ task:
   rewards: {straight: 0.1, collision: -10}  # a tenth of the published ones
   max_steps: 500
   enough_completeness: null
-steps: 400_000
+steps: 250_000
 robots: 64
 algorithm: dqn
 dqn:
   learning_rate: 5.0e-4
-  buffer_size: 200_000
+  buffer_size: 250_000  # all of it; a policy that has forgotten its crashes crashes again
   learning_starts: 5_000
   batch_size: 128
   gamma: 0.97
@@ -22,11 +22,11 @@ dqn:
   train_freq: 1
   gradient_steps: 2
   target_update_interval: 4_000
-  exploration_fraction: 0.25
-  exploration_final_eps: 0.02
+  exploration_fraction: 0.4
+  exploration_final_eps: 0.1
 evaluation:
   worlds: ["maze:1000-1031"]
   episodes: 32
   max_steps: 500
-  every_steps: 50_000
+  every_steps: 25_000
   shield: false
