@@ -14,7 +14,7 @@ robots: 64
 algorithm: dqn
 dqn:
   learning_rate: 5.0e-4
-  buffer_size: 250_000  # all of it; a policy that has forgotten its crashes crashes again
+  buffer_size: 250_000
   learning_starts: 5_000
   batch_size: 128
   gamma: 0.97
