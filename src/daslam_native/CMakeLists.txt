@@ -55,7 +55,6 @@ find_package(pybind11 2.12 CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core ${binding_sources})
 target_link_libraries(_core PRIVATE daslam_core)
-target_precompile_headers(_core PRIVATE bindings/convert.hpp)
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION daslam_native)

@@ -63,10 +63,13 @@ def test_the_lattice_shows_the_corridor_and_pays_as_the_paper_does():
     assert episodes.step([1]).rewards == pytest.approx([-1], abs=0.01)
     action = 1 + np.hypot(*(picture.goals - (4, 1)).T).argmin()
     assert episodes.controls.mask()[0, action]
+    bits = belief.map_information
     step = episodes.step([action])
     goal = picture.goals[action - 1]
     assert belief.pose[:2] == pytest.approx(tuple(goal), abs=0.15)  # where the navigator stops
-    assert step.rewards == pytest.approx([3 * 2 * 0.08 - 3 * 0.04], abs=0.2)
+    assert step.rewards == pytest.approx(
+        [2e-4 * (belief.map_information - bits) - 0.04 * 2.9], abs=0.01
+    )
     now = episodes.controls.pictures[0]
     assert not now.is_allowed[np.hypot(*(now.goals - goal).T).argmin()]
     stop = episodes.step([0])

@@ -58,7 +58,8 @@ class Estimate(NamedTuple):
 
 def figure_of(record: Record, key: str) -> float | None:
     has_reached_95 = record["path_to_95_m"] is not None
-    has_met_aim = has_reached_95 or record["completeness"] >= (record.get("aim") or math.inf)
+    aim = record.get("aim")
+    has_met_aim = has_reached_95 or (aim is not None and record["completeness"] >= aim)
     if key == "success":
         return float(has_met_aim and not record["collisions"])
     value: float | None = record.get(key)

@@ -14,7 +14,7 @@ task:
   max_steps: 100
   enough_completeness: null
   aim: 0.85
-steps: 25_496  # 50,000 updates
+steps: 10_496  # 20,000 updates
 robots: 16
 algorithm: dqn
 network: {layers: [16, 16, 16, 16]}
@@ -32,4 +32,4 @@ dqn:
   exploration_fraction: 0.4
   exploration_final_eps: 0.15
 anneal_learning_rate: true
-evaluation: {worlds: ["flat:1000-1015"], episodes: 16, max_steps: 50, every_steps: 4_256, keep: last}
+evaluation: {worlds: ["flat:1000-1015"], episodes: 16, max_steps: 50, every_steps: 2_624, keep: last}
