@@ -6,6 +6,7 @@ It prints the address. A line of input kills the second node.
 import socket
 import sys
 
+import ray.dashboard.agent  # noqa: F401  # compiled now, as a node gives it only 15 s to start
 from ray.cluster_utils import Cluster
 
 assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this under 'unshare --net'"
