@@ -13,8 +13,9 @@ namespace {
 constexpr int kRun = 64;  // cells
 
 double determinant_of(const Matrix3& covariance) {
-  require(covariance.allFinite(), "a covariance must be finite");
-  return std::max(covariance.determinant(), 0.0);
+  const double determinant = covariance.determinant();
+  require(covariance.allFinite() && std::isfinite(determinant), "a covariance must be finite");
+  return std::max(determinant, 0.0);
 }
 
 // Maps are mostly long runs of one value, which are counted at once.
