@@ -24,7 +24,7 @@ def main() -> None:
     has_ros = "ROS_DISTRO" in os.environ
     parts = {
         "metrics": [],
-        "stepping": [_SMALL, _LARGE],
+        "stepping": ["rooms", _SMALL, _LARGE],
         "training": [],
         "commands": [_SMALL, _LARGE, *(["--log", options.log] if options.log else [])],
         "scale": [_SMALL, *options.floors],

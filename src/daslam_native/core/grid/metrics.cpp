@@ -5,12 +5,13 @@
 #include <numeric>
 
 #include "common/vectorize.hpp"
+#include "grid/bit_grid.hpp"
 #include "grid/grid_ray.hpp"
 
 namespace daslam {
 namespace {
 
-constexpr int kRun = 64;  // cells
+constexpr int kLanes = 32, kBlock = 128 * kLanes;  // cells; a lane's count fits in a byte
 
 double determinant_of(const Matrix3& covariance) {
   const double determinant = covariance.determinant();
@@ -18,26 +19,30 @@ double determinant_of(const Matrix3& covariance) {
   return std::max(determinant, 0.0);
 }
 
-// Maps are mostly long runs of one value, which are counted at once.
-DASLAM_VECTORIZED std::size_t count_whole_runs(const std::uint8_t* cells, std::size_t size,
-                                               std::int64_t* counts) {
-  std::size_t first = 0;
-  for (; first + kRun <= size; first += kRun) {
-    const std::uint8_t* run = cells + first;
-    std::uint8_t like_first = 0, unknown = 0, empty = 0, full = 0;
-    for (int i = 0; i < kRun; ++i) {
-      like_first += run[i] == run[0];
-      unknown += run[i] == 255, empty += run[i] == 0, full += run[i] == 100;
+// Most cells are unknown, 0 or 100. This counts those, and marks the others with a 1.
+DASLAM_VECTORIZED void count_common(const std::uint8_t* __restrict cells,
+                                    std::uint8_t* __restrict is_other, std::int64_t* counts) {
+  std::uint8_t unknown[kLanes] = {}, empty[kLanes] = {}, full[kLanes] = {};
+  for (int first = 0; first < kBlock; first += kLanes)
+#pragma GCC unroll 1  // unrolled, it is not vectorised
+    for (int i = 0; i < kLanes; ++i) {
+      const std::uint8_t value = cells[first + i];
+      unknown[i] += value == 255, empty[i] += value == 0, full[i] += value == 100;
+      is_other[first + i] = (value != 255) & (value != 0) & (value != 100);
     }
-    if (unknown + empty + full == kRun) {
-      counts[255] += unknown, counts[0] += empty, counts[100] += full;
-    } else if (like_first == kRun) {
-      counts[run[0]] += kRun;
-    } else {
-      for (int i = 0; i < kRun; ++i) ++counts[run[i]];
-    }
+  counts[255] += std::accumulate(unknown, unknown + kLanes, 0);
+  counts[0] += std::accumulate(empty, empty + kLanes, 0);
+  counts[100] += std::accumulate(full, full + kLanes, 0);
+}
+
+void count_block(const std::uint8_t* cells, std::int64_t* counts) {
+  std::array<TileBytes, kBlock / sizeof(TileBytes)> is_other;
+  count_common(cells, reinterpret_cast<std::uint8_t*>(&is_other), counts);
+  for (const TileBytes& marks : is_other) {
+    for (TileBits bits = to_bits(marks); bits; bits &= bits - 1)
+      ++counts[cells[__builtin_ctzll(bits)]];
+    cells += marks.size();
   }
-  return first;
 }
 
 }  // namespace
@@ -51,8 +56,9 @@ double pose_entropy(const Matrix3& covariance) {
 CellHistogram::CellHistogram(const GridView& grid) {
   const auto* cells = reinterpret_cast<const std::uint8_t*>(grid.cells);
   const std::size_t size = grid.frame.size();
-  for (std::size_t i = count_whole_runs(cells, size, counts_.data()); i < size; ++i)
-    ++counts_[cells[i]];
+  std::size_t i = 0;
+  for (; i + kBlock <= size; i += kBlock) count_block(cells + i, counts_.data());
+  for (; i < size; ++i) ++counts_[cells[i]];
 }
 
 std::int64_t CellHistogram::count(int first, int end) const {
