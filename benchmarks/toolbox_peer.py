@@ -64,7 +64,9 @@ def theirs(path: Path) -> tuple[float, NDArray[np.float64]]:
         return bool(is_done())
 
     rows = []
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, env=os.environ | {"GLOG_minloglevel": "2"}
+    ) as process:
         try:
             assert wait(scans.get_subscription_count, 60), "slam_toolbox has not started"
             wait(lambda: False, 2)

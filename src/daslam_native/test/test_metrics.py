@@ -92,3 +92,13 @@ def test_incremental_metrics_equal_those_of_the_whole_grid(bench):
 def test_a_malformed_grid_is_refused(cells, resolution):
     with pytest.raises(ValueError, match=r"2D|resolution"):
         native.OccupancyGrid(cells, resolution)
+
+
+def test_all_metrics_of_a_grid_that_spans_several_blocks():
+    values = np.array([-1, 0, 100, 25, 75, 1], np.int8)
+    counts = [9000, 5000, 700, 40, 300, 11]
+    cells = np.random.default_rng(0).permutation(values.repeat(counts))[None]
+    bits = 5700 + 340 * 0.188722 + 11 * 0.919207
+    expected = {"entropy": cells.size - bits, "information": bits, "known_area": 6051 / 4}
+    expected |= {"free_area": 5051 / 4, "occupied_area": 1000 / 4}
+    assert native.grid_metrics(native.OccupancyGrid(cells, 0.5)) == pytest.approx(expected)
