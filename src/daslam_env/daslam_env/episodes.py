@@ -1,7 +1,6 @@
 """Episodes of a task. The Gymnasium and Stable-Baselines3 fronts wrap this."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -66,6 +65,7 @@ class Episodes:
         self._rngs = [np.random.default_rng() for _ in range(count)]
         self._steps = np.zeros(count, np.int64)
         self._memory = Memory(count)
+        self._zeros, self._never = (np.broadcast_to(each, count) for each in (0.0, False))
         self._last_goals: list[GoalStatus | None] = [None] * count
         self._has_hints, self._regrets = hints, np.zeros((count, CANDIDATE_ROWS))
         self._progress = self.fleet.progress()
@@ -101,7 +101,7 @@ class Episodes:
         before, self._progress = self._progress, self.fleet.progress()
         step = self._transition(before, drive, commands)
         terms = self.task.reward_terms(step)
-        rewards = sum(terms.values(), np.zeros(self.count))
+        rewards = sum(terms.values(), self._zeros) if terms else np.zeros(self.count)
         is_final = step.collided | step.has_stopped | step.has_arrived
         if "timeout" in terms:
             is_final |= step.is_out_of_time
@@ -113,9 +113,10 @@ class Episodes:
         return Step(observations, rewards, is_final, is_over & ~is_final, completeness, terms, step)
 
     def _transition(self, before: Progress, drive: Drive, commands: Commands) -> Transition:
-        destinations, never = self.task.destinations, np.zeros(self.count, bool)
-        turn_rates, has_failed = np.zeros(self.count), never
+        destinations, never = self.task.destinations, self._never
+        turn_rates, has_stopped, has_failed = self._zeros, never, never
         if isinstance(commands, list):
+            has_stopped = drive.seconds == 0
             has_failed = np.array([each in FAILED_GOALS for each in drive.last_goals])
         else:
             turn_rates = commands[:, 1]
@@ -128,11 +129,11 @@ class Episodes:
             drive.collided,
             self.fleet.beliefs,
             turn_rates,
-            has_stopped=drive.seconds == 0,
-            has_failed_goal=has_failed,
-            has_arrived=has_arrived,
-            is_out_of_time=self._steps >= self.task.max_steps,
-            memory=self._memory,
+            has_stopped,
+            has_failed,
+            has_arrived,
+            self._steps >= self.task.max_steps,
+            self._memory,
         )
 
     def _observe(self, moved: Iterable[int]) -> NDArray[np.float32]:
@@ -146,11 +147,10 @@ class Episodes:
     def _hints(self, moved: Iterable[int]) -> NDArray[np.float32]:
         fleet, controls = self.fleet, self.controls
         if isinstance(controls, LatticeControls):
-            nothing = np.zeros(self.count)
-            standing = Drive(nothing, nothing, nothing > 0, [None] * self.count)
+            standing = Drive(self._zeros, self._zeros, self._never, [None] * self.count)
             stopping = self._transition(self._progress, standing, [None] * self.count)
-            terms = self.task.reward_terms(replace(stopping, memory=Memory(self.count)))
-            return lattice_hints(controls, sum(terms.values(), nothing))
+            terms = self.task.reward_terms(stopping._replace(memory=Memory(self.count)))
+            return lattice_hints(controls, sum(terms.values(), self._zeros))
         assert isinstance(fleet, EmbeddedFleet)
         assert fleet.teachers is not None
         assert isinstance(controls, CandidateControls)

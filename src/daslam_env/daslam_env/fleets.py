@@ -92,6 +92,7 @@ class EmbeddedFleet:
             self._pool.map(lambda name, robot: Scenario(load_world(name), robot), names, profiles)
         )
         self.batch = Batch([self._scenarios[0].rollout(0, slam) for _ in range(count)], threads)
+        self._beliefs: Beliefs | None = None  # until a robot restarts
         self._within, self.destinations = destinations_within, np.zeros((count, 2))
         self.teachers = None
         if teach:
@@ -100,12 +101,13 @@ class EmbeddedFleet:
 
     @property
     def beliefs(self) -> Beliefs:
-        return self.batch.beliefs
+        if self._beliefs is None:
+            self._beliefs = self.batch.beliefs
+        return self._beliefs
 
     def progress(self) -> Progress:
-        batch, beliefs = self.batch, self.beliefs
-        work_left = self.teachers.work_left() if self.teachers else np.zeros(self.count)
-        to_go = np.zeros(self.count)
+        batch, beliefs, to_go = self.batch, self.beliefs, np.zeros(self.count)
+        work_left = self.teachers.work_left() if self.teachers else to_go
         if self._within:
             to_go = np.linalg.norm(batch.true_poses[:, :2] - self.destinations, axis=1)
         return Progress(
@@ -123,6 +125,7 @@ class EmbeddedFleet:
         seed = int(rng.integers(2**63))
         start, conditions = scenario.random_start(rng), self._randomise.draw(rng)
         self.batch[robot] = scenario.rollout(seed, self._slam, start, conditions=conditions)
+        self._beliefs = None
         if self._within:
             self.destinations[robot] = scenario.random_place_near(start, self._within, rng)
         if self.teachers:

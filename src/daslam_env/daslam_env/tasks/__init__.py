@@ -25,6 +25,8 @@ from daslam_env.tasks.observations import OBSERVATIONS, Percept
 from daslam_env.tasks.rewards import REWARDS, Transition
 from daslam_native import Beliefs
 
+_ZERO, _ONE = np.zeros((), np.float32), np.ones((), np.float32)
+
 Kind = Literal["continuous", "candidates", "viewpoints", "lattice"]
 
 
@@ -122,7 +124,8 @@ class Task(Settings):
         terms = [
             OBSERVATIONS[name](percept, **options) for name, options in self.observations.items()
         ]
-        values = np.concatenate(terms, axis=1, dtype=np.float32).clip(0, 1)
+        values = np.concatenate(terms, axis=1, dtype=np.float32)
+        np.maximum(np.minimum(values, _ONE, out=values), _ZERO, out=values)  # clip() is slower
         return values if self.round_to_digits is None else values.round(self.round_to_digits)
 
     def reward_terms(self, step: Transition) -> dict[str, NDArray[np.float64]]:

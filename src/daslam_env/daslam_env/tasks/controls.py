@@ -60,7 +60,7 @@ class Controls(ABC):
     def commands(self, actions: NDArray[Any]) -> Commands:
         if isinstance(self.space, spaces.Box):
             actions = actions.clip(-1, 1)
-        elif actions.dtype.kind not in "iu" or actions.min() < 0 or actions.max() >= self.space.n:
+        elif actions.dtype.kind not in "iu" or not _are_below(actions.tolist(), self.space.n):
             raise ValueError(f"actions must be whole numbers below {self.space.n}")
         self.previous_action[:] = actions
         self.steps += 1
@@ -68,6 +68,10 @@ class Controls(ABC):
 
     @abstractmethod
     def _commands(self, actions: NDArray[Any]) -> Commands: ...
+
+
+def _are_below(actions: list[int], count: np.int64) -> bool:
+    return min(actions) >= 0 and max(actions) < int(count)  # NumPy is slower, for few robots
 
 
 class VelocityControls(Controls):

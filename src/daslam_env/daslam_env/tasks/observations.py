@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from gymnasium import spaces
@@ -23,8 +22,7 @@ _DIRECTIONS = tuple(map(math.radians, (0, 45, 90, 270, 315)))
 _SECTOR = math.radians(45)
 
 
-@dataclass(frozen=True)
-class Percept:
+class Percept(NamedTuple):
     beliefs: Beliefs
     controls: Controls
 
@@ -49,7 +47,7 @@ def observation(term: Term) -> Term:
 def beams(percept: Percept) -> Values:
     """The five beams over the lidar's range. No return counts as 1, and too near as 0."""
     lidar = percept.beliefs.lidar
-    return _nearest_returns(percept.beliefs, _DIRECTIONS, 0) / lidar.range_max
+    return _nearest_returns(percept.beliefs, lidar, _DIRECTIONS, 0) / lidar.range_max
 
 
 @observation
@@ -84,9 +82,9 @@ def pose_entropy(percept: Percept) -> Values:
 
 @observation
 def previous_action(percept: Percept) -> Values:
-    if not percept.action_count:
+    if not (count := percept.action_count):
         return np.asarray((percept.previous_action + 1) / 2)
-    return percept.previous_action[:, None] / max(percept.action_count - 1, 1)
+    return percept.previous_action[:, None] / max(count - 1, 1)
 
 
 @observation
@@ -119,16 +117,17 @@ def seen_from(poses: Values, places: Values) -> Values:
 def _logarithmic_returns(beliefs: Beliefs, directions: tuple[float, ...], width: float) -> Values:
     lidar = beliefs.lidar
     least = max(lidar.range_min, 0.1)
-    nearest = np.maximum(_nearest_returns(beliefs, directions, width), least)
+    nearest = np.maximum(_nearest_returns(beliefs, lidar, directions, width), least)
     return np.asarray(np.log(nearest / least) / math.log(lidar.range_max / least))
 
 
-def _nearest_returns(beliefs: Beliefs, directions: tuple[float, ...], width: float) -> Values:
-    lidar: Lidar = beliefs.lidar
+def _nearest_returns(
+    beliefs: Beliefs, lidar: Lidar, directions: tuple[float, ...], width: float
+) -> Values:
     fan = lidar.mount[2] + lidar.angle_min, lidar.angle_increment, lidar.beams
     ranges = beliefs.ranges.take(_beams_in(*fan, directions, width), axis=1)
     # fmin passes over dropped beams. A direction with nothing else counts as open.
-    return np.asarray(np.maximum(np.fmin(np.fmin.reduce(ranges, axis=1), lidar.range_max), 0))
+    return np.asarray(np.maximum(np.fmin.reduce(ranges, axis=1, initial=lidar.range_max), 0))
 
 
 @cache

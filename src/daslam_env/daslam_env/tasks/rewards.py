@@ -1,8 +1,7 @@
 """Reward terms. Each gives a value per robot for one step, and may use ground truth."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,7 @@ Values = NDArray[np.float64]
 Term = TypeVar("Term", bound=Callable[..., NDArray[Any]])
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     """How far each robot has come."""
 
     known_area: Values  # m², on its own map
@@ -27,8 +25,7 @@ class Progress:
     to_go: Values  # m in a straight line to the destination; 0 if the task has none
 
 
-@dataclass(frozen=True)
-class Transition:
+class Transition(NamedTuple):
     before: Progress
     after: Progress
     metres: Values
