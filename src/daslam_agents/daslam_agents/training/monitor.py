@@ -41,8 +41,7 @@ class Monitor(BaseCallback):
             self._term_sums[name] += values.sum() / len(values)
         self._steps_summed += 1
 
-        poses = self._env.last_step.transition.beliefs.pose
-        verdict = self._collapse.add(poses, self.locals["dones"])
+        verdict = self._collapse.add(self._env.episodes.fleet.beliefs.pose, self.locals["dones"])
         if verdict and not self._has_warned:
             self._has_warned = True
             print(
