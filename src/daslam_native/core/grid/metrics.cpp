@@ -11,7 +11,7 @@
 namespace daslam {
 namespace {
 
-constexpr int kLanes = 32, kBlock = 128 * kLanes;  // cells; a lane's count fits in a byte
+constexpr int kCounters = 32, kBlock = 128 * kCounters;  // cells; each count fits in a byte
 
 double determinant_of(const Matrix3& covariance) {
   const double determinant = covariance.determinant();
@@ -22,17 +22,17 @@ double determinant_of(const Matrix3& covariance) {
 // Most cells are unknown, 0 or 100. This counts those, and marks the others with a 1.
 DASLAM_VECTORIZED void count_common(const std::uint8_t* __restrict cells,
                                     std::uint8_t* __restrict is_other, std::int64_t* counts) {
-  std::uint8_t unknown[kLanes] = {}, empty[kLanes] = {}, full[kLanes] = {};
-  for (int first = 0; first < kBlock; first += kLanes)
+  std::uint8_t unknown[kCounters] = {}, empty[kCounters] = {}, full[kCounters] = {};
+  for (int first = 0; first < kBlock; first += kCounters)
 #pragma GCC unroll 1  // unrolled, it is not vectorised
-    for (int i = 0; i < kLanes; ++i) {
+    for (int i = 0; i < kCounters; ++i) {
       const std::uint8_t value = cells[first + i];
       unknown[i] += value == 255, empty[i] += value == 0, full[i] += value == 100;
       is_other[first + i] = (value != 255) & (value != 0) & (value != 100);
     }
-  counts[255] += std::accumulate(unknown, unknown + kLanes, 0);
-  counts[0] += std::accumulate(empty, empty + kLanes, 0);
-  counts[100] += std::accumulate(full, full + kLanes, 0);
+  counts[255] += std::accumulate(unknown, unknown + kCounters, 0);
+  counts[0] += std::accumulate(empty, empty + kCounters, 0);
+  counts[100] += std::accumulate(full, full + kCounters, 0);
 }
 
 void count_block(const std::uint8_t* cells, std::int64_t* counts) {
