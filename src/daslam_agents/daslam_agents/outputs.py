@@ -60,15 +60,18 @@ def claim_folder(out: Path | None, default_name: str, files: Sequence[str]) -> I
     with _refusing(folder):
         handle = os.open(folder, os.O_RDONLY)
     try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise InputError(
-                f"another command is writing to {folder}; choose another --out"
-            ) from error
+        lock(handle, f"another command is writing to {folder}; choose another --out")
         yield folder
     finally:
         os.close(handle)
+
+
+def lock(handle: int, refusal: str) -> None:
+    """Until the handle is closed. Raises InputError if another process has the lock."""
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError as error:
+        raise InputError(refusal) from error
 
 
 def write_map_files(

@@ -1,6 +1,5 @@
 """`daslam sweep`: runs a search, or what is left of it, and writes its table and its best."""
 
-import fcntl
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -12,7 +11,7 @@ from rich.text import Text
 
 from daslam_agents.bench.tables import episodes_csv
 from daslam_agents.jobs import open_workers
-from daslam_agents.outputs import prepare_folder
+from daslam_agents.outputs import lock, prepare_folder
 from daslam_agents.sweep.plan import Plan
 from daslam_agents.sweep.trials import Trial, load_trials, ranked, table_rows
 from daslam_agents.terminal import progress_bar
@@ -87,13 +86,9 @@ def _open_folder(plan: Plan, count: int, out: Path | None, name: str) -> Iterato
     else:
         folder = prepare_folder(out, name, _FILES)
         write_text(folder / "sweep.json", description)
-    with (folder / "sweep.json").open("ab") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise InputError(
-                f"another sweep is running in {folder}; let it end, or choose another --out"
-            ) from error
+    with (folder / "sweep.json").open("ab") as file:
+        refusal = f"another sweep is running in {folder}; let it end, or choose another --out"
+        lock(file.fileno(), refusal)
         yield folder
 
 

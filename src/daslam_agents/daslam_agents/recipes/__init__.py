@@ -158,6 +158,13 @@ class Recipe(Settings):
         return self
 
     @property
+    def merit(self) -> str:
+        """The figure of an evaluation by which the best policy is chosen."""
+        # Goals take unequal time, so the mean over their steps says nothing of speed.
+        is_by_return = self.task.has_goals or not self.evaluation.shield
+        return "mean_return" if is_by_return else "mean_completeness"
+
+    @property
     def is_greedy(self) -> bool:
         return self.action_selection == "greedy" or self.algorithm in ("dqn", "ddpg")
 

@@ -61,9 +61,7 @@ def make_plan(
 ) -> Plan:
     recipe = override(load_recipe(recipe_name), assignments)
     space = make_space(recipe, variations, assignments)
-    # What the trainer keeps a policy by.
-    is_by_return = recipe.task.has_goals or not recipe.evaluation.shield
-    metric = metric or ("mean_return" if is_by_return else "mean_completeness")
+    metric = metric or recipe.merit
     if metric == "mean_return" and any(f"{key}.".startswith("task.rewards.") for key in space):
         raise InputError(
             "returns under different rewards cannot be compared; choose another --metric"

@@ -121,9 +121,7 @@ class Trainer:
             self._consider(Score(*figures), int(steps))
 
     def _consider(self, score: Score, steps: int) -> bool:
-        # Goals take unequal time, so the mean over their steps says nothing of speed.
-        is_by_return = self._recipe.task.has_goals or not self._recipe.evaluation.shield
-        merit = attrgetter("mean_return" if is_by_return else "mean_completeness")
+        merit = attrgetter(self._recipe.merit)
         is_kept = (
             self._kept is None
             or merit(score) > merit(self._kept[0])
